@@ -1,0 +1,3 @@
+from meowcade.cli import main
+
+main()

@@ -1,0 +1,31 @@
+"""The `meowcade` command. Command modules import their machinery late, so that `--help` stays quick."""
+
+import sys
+
+import typer
+
+from meowcade import __version__
+from meowcade.errors import MeowcadeError
+
+app = typer.Typer(
+    help="Three games and a reaction-time lab for the KittenBot Meowbit and similar handhelds.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+
+
+@app.callback(invoke_without_command=True)
+def options(version: bool = typer.Option(False, "--version", help="Show the version.")) -> None:
+    if version:
+        typer.echo(__version__)
+        raise typer.Exit
+
+
+def main() -> None:
+    try:
+        app(prog_name="meowcade")
+    except (MeowcadeError, OSError) as error:
+        typer.echo(f"meowcade: {error}", err=True)
+        sys.exit(1)

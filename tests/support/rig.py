@@ -1,0 +1,25 @@
+"""Emulated Meowbits for tests."""
+
+import os
+from pathlib import Path
+
+import pytest
+from platformdirs import user_cache_path
+
+from meowbit_rig import Board
+
+IMAGE = Path(os.environ.get("MEOWBIT_UF2") or user_cache_path("meowcade") / "meowpy.uf2")
+IMAGE_URL = "https://github.com/KittenBot/s3ext-meowbit/raw/master/meowpy.uf2"
+
+needs_rig = pytest.mark.skipif(
+    not IMAGE.exists(), reason=f"needs KittenBot's image: curl -L --create-dirs -o {IMAGE} {IMAGE_URL}"
+)
+
+
+def rig_with(files, **options):
+    """A powered rig whose drive holds these files."""
+    board = Board(IMAGE, power=False, **options)
+    for name, data in files.items():
+        board.put_file(name, data)
+    board.power_on()
+    return board

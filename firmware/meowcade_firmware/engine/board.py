@@ -1,0 +1,151 @@
+"""What the firmware asks of a board. Once a board is built, nothing here allocates, unless it says so."""
+
+from array import array
+from typing import TYPE_CHECKING, Protocol
+
+if TYPE_CHECKING:
+    from meowcade_firmware.engine.canvas import Canvas
+
+# Buttons are bits of a mask.
+LEFT = 1
+RIGHT = 2
+UP = 4
+DOWN = 8
+A = 16
+B = 32
+MENU = 64
+DPAD = LEFT | RIGHT | UP | DOWN
+BUTTON_COUNT = 7
+
+# Stamps are microseconds that wrap at 2^30, every 17.9 minutes.
+STAMP_MASK = (1 << 30) - 1
+NO_STAMP = -1
+
+STORE_BLOCK = 512
+SAVE_BYTES = 500
+
+
+class Clock(Protocol):
+    resolution_us: int
+    paced: bool  # False where time is virtual and a nap takes none
+
+    def now_us(self) -> int: ...
+
+    def nap(self, most_us: int) -> None:
+        """Rests for no longer than that. It may return early, and does soon after a byte reaches the port."""
+
+
+class Display(Protocol):
+    def set_palette(self, rgb: bytes | bytearray) -> None:
+        """Takes red, green and blue for each of the 32 colours. The next `show` repaints everything."""
+
+    def show(self, canvas: "Canvas") -> None:
+        """Sends what changed since the last call. The last piece may still be on the wire when this returns."""
+
+    def show_part(self, canvas: "Canvas", left: int, top: int, width: int, height: int) -> int:
+        """Sends one rectangle now, clipped to the screen, and returns the stamp at which its last pixel left."""
+
+    def wait(self) -> None:
+        """Returns once the bus is idle."""
+
+
+class Buttons(Protocol):
+    held: int  # as of the last poll, and including taps that were over by then
+    pressed: int  # went down between the last two polls
+    pointer_x: int  # where a mouse is, in eighths of a pixel; -1 unless one moved between the last two polls
+    pointer_y: int
+
+    def poll(self) -> None: ...
+
+    def stamp_us(self, index: int) -> int:
+        """When button `1 << index`, which is in `pressed`, first made contact."""
+
+
+class Buzzer(Protocol):
+    def tone(self, hz: int, volume: int) -> None:
+        """Sounds until the next call; 0 Hz is silence. Volume is 0 to 100."""
+
+    def sample(self, number: int, volume: int) -> bool:
+        """Starts a study's own recording in place of any tone, until the next `tone`. False if it cannot."""
+
+
+class Port(Protocol):
+    """The serial port to the PC. Neither call ever waits."""
+
+    def read(self, buffer: bytearray) -> int:
+        """Fills the start of the buffer with what has arrived, and returns the count."""
+
+    def write(self, buffer: bytearray, start: int, stop: int) -> int:
+        """Sends as much of buffer[start:stop] as there is room for, and returns the count."""
+
+
+class TriggerPins(Protocol):
+    echo_buttons: int  # a press of one of these starts a pulse at once, from its interrupt
+
+    def open(self, listen: bool, drive: bool) -> None:
+        """Claims the input pin, the output pin or both. May allocate."""
+
+    def take_edge_us(self) -> int:
+        """The stamp of the oldest rising edge on the input not yet taken, or NO_STAMP."""
+
+    def pulse(self) -> None:
+        """Raises the output now. It falls by itself about 5 ms later."""
+
+
+class Store(Protocol):
+    """What outlives a power cut. A cut in any call harms no other file. Every call waits for the display's bus."""
+
+    def load_save(self) -> bytes:
+        """The last whole save, or b"" if there is none. Allocates."""
+
+    def store_save(self, data: bytes) -> None:
+        """Keeps up to SAVE_BYTES. After a cut, `load_save` gives these bytes or the earlier ones. Allocates."""
+
+    def reserve_study(self, size: int) -> None:
+        """Makes the study area at least this long, or raises OSError. Allocates."""
+
+    def write_study(self, offset: int, block: bytearray) -> None:
+        """Writes one STORE_BLOCK at a multiple of it. Draw nothing until `sync`. Allocates."""
+
+    def sync(self) -> None: ...
+
+    def open_pack(self, name: str | None) -> None:
+        """Chooses what `read` reads: a file installed with the firmware, or with None the study area. Allocates."""
+
+    def read(self, offset: int, buffer: "bytearray | array[int]", size: int) -> None:
+        """Copies `size` bytes of the open pack to the start of the buffer. Past its end they are undefined."""
+
+
+class Board:
+    """Each board's `wiring.create()` returns one of these."""
+
+    def __init__(
+        self,
+        name: str,
+        clock: Clock,
+        display: Display,
+        buttons: Buttons,
+        buzzer: Buzzer,
+        port: Port,
+        store: Store,
+        pins: TriggerPins | None,
+    ) -> None:
+        self.name = name
+        self.clock = clock
+        self.display = display
+        self.buttons = buttons
+        self.buzzer = buzzer
+        self.port = port
+        self.store = store
+        self.pins = pins
+
+
+def elapsed_us(earlier: int, later: int) -> int:
+    """The signed time between two stamps less than nine minutes apart."""
+    difference = (later - earlier) & STAMP_MASK
+    return difference if difference < 1 << 29 else difference - STAMP_MASK - 1
+
+
+def after_us(stamp: int, wait_us: int) -> int:
+    # Adding first could reach 2^30, which a 32-bit board would have to allocate.
+    return (stamp - STAMP_MASK - 1 + wait_us) & STAMP_MASK

@@ -1,0 +1,28 @@
+"""What viper gives a kernel, for CPython. The build replaces these names with the real ones.
+
+A kernel may use only its arguments (at most four), its locals, constants, casts and `range`: in MicroPython 1.11
+anything else hard-faults, so the build refuses it. Viper there has no unary minus, `//` or `%`, and a literal of
+2^30 or more is an object.
+"""
+
+from collections.abc import Callable
+from typing import Any, Protocol, TypeVar
+
+Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+
+
+class Pointer(Protocol):
+    """An unchecked view of a buffer. Pass `ptr8` a bytearray, `ptr16` an array("H") and `ptr32` an array("i")."""
+
+    def __getitem__(self, index: int, /) -> int: ...
+
+    def __setitem__(self, index: int, value: int, /) -> None: ...
+
+
+ptr8 = Pointer
+ptr16 = Pointer
+ptr32 = Pointer
+
+
+def viper(kernel: Kernel) -> Kernel:
+    return kernel

@@ -1,0 +1,52 @@
+"""Turns the firmware's source into the files that a board loads."""
+
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+from meowcade.build.lower import board_name, lower
+from meowcade.build.targets import Target
+from meowcade.errors import MeowcadeError
+
+
+def lower_all(roots: Iterable[str], viper: bool) -> dict[str, str]:
+    """The lowered source of these modules and of all that they import, by name on the board."""
+    sources: dict[str, str] = {}
+    waiting = list(roots)
+    while waiting:
+        module = waiting.pop()
+        if board_name(module) not in sources:
+            lowered = lower(module, viper)
+            sources[board_name(module)] = lowered.source
+            waiting += lowered.imports
+    return dict(sorted(sources.items()))
+
+
+def compile_modules(target: Target, roots: Iterable[str]) -> dict[str, bytes]:
+    """File names and contents for these modules and all that they import."""
+    flags = target.compiler_flags
+    sources = lower_all(roots, viper=flags is not None)
+    if flags is None:
+        return {f"{name}.py": source.encode() for name, source in sources.items()}
+    with ThreadPoolExecutor() as pool:
+        compiled = pool.map(lambda name: _cross_compile(name, sources[name], flags), sources)
+        return {f"{name}.mpy": data for name, data in zip(sources, compiled, strict=True)}
+
+
+def compile_firmware(target: Target) -> dict[str, bytes]:
+    """Everything that the board's wiring and the launcher can reach."""
+    return compile_modules(target, [f"meowcade_boards.{target.name}.wiring", "meowcade_firmware.launcher"])
+
+
+def _cross_compile(name: str, source: str, flags: tuple[str, ...]) -> bytes:
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, f"{name}.py")
+        path.write_text(source, encoding="utf-8")
+        command = [sys.executable, "-m", "mpy_cross", *flags, "-s", name, str(path)]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        if not path.with_suffix(".mpy").exists():
+            raise MeowcadeError(f"mpy-cross refused {name}:\n{result.stdout}{result.stderr}")
+        return path.with_suffix(".mpy").read_bytes()

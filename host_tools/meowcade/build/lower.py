@@ -1,0 +1,149 @@
+"""Lowers typed, modern firmware source to what a small interpreter loads, keeping its line numbers.
+
+Annotations, docstrings and protocols go. Every module-level integer with an upper-case name is inlined wherever it
+is used, so it costs the board nothing. Packages are flattened: `meowcade_firmware.engine.loop` becomes `engine_loop`.
+"""
+
+import ast
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
+
+from meowcade.build.kernels import check_kernel, is_kernel
+
+PACKAGES = ("meowcade_firmware", "meowcade_boards")
+STAND_INS = "meowcade_firmware.engine.viper"
+
+
+@dataclass(frozen=True)
+class Lowered:
+    source: str
+    imports: frozenset[str]  # the modules of ours that it loads, at once or later
+
+
+def board_name(module: str) -> str:
+    """The name that one of our modules has on a board."""
+    return "_".join(module.split(".")[1:])
+
+
+def source_path(module: str) -> Path:
+    package, *parts = module.split(".")
+    spec = find_spec(package)
+    assert spec and spec.origin
+    return Path(spec.origin).parent.joinpath(*parts).with_suffix(".py")
+
+
+def lower(module: str, viper: bool) -> Lowered:
+    """Without `viper`, kernels stay ordinary functions."""
+    path = source_path(module)
+    tree = _Lowerer(constants(module), viper).visit(ast.parse(path.read_bytes(), path))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and is_kernel(node):
+            check_kernel(node, module)
+    imports = _Imports({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
+    tree = imports.visit(tree)
+    for node in ast.walk(tree):
+        if not isinstance(node, ast.Module) and getattr(node, "body", None) == []:
+            node.body = [ast.copy_location(ast.Pass(), node)]  # type: ignore[attr-defined]
+    return Lowered(_unparse_in_place(tree), frozenset(imports.found))
+
+
+@cache
+def constants(module: str) -> dict[str, int]:
+    """The integer constants that a module defines or imports."""
+    known: dict[str, int] = {}
+    for node in ast.parse(source_path(module).read_bytes()).body:
+        if isinstance(node, ast.ImportFrom) and _is_ours(node) and any(name.name.isupper() for name in node.names):
+            theirs = constants(node.module or "")
+            known |= {name.asname or name.name: theirs[name.name] for name in node.names if name.name in theirs}
+        elif isinstance(node, ast.Assign) and isinstance(name := node.targets[0], ast.Name) and name.id.isupper():
+            value = _integer(node.value, known)
+            if value is not None:
+                known[name.id] = value
+    return known
+
+
+def _is_ours(node: ast.ImportFrom) -> bool:
+    return (node.module or "").split(".")[0] in PACKAGES
+
+
+def _integer(expression: ast.expr, known: dict[str, int]) -> int | None:
+    for node in ast.walk(expression):
+        arithmetic = isinstance(node, ast.BinOp | ast.UnaryOp | ast.operator | ast.unaryop | ast.Load | ast.Constant)
+        if not (arithmetic or (isinstance(node, ast.Name) and node.id in known)):
+            return None
+    value = eval(compile(ast.fix_missing_locations(ast.Expression(expression)), "constant", "eval"), {}, known)
+    return value if type(value) is int else None
+
+
+class _Lowerer(ast.NodeTransformer):
+    def __init__(self, known: dict[str, int], viper: bool) -> None:
+        self.known = known
+        self.viper = viper
+
+    def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
+        return None if isinstance(node.value, ast.Constant) else self.generic_visit(node)
+
+    def visit_If(self, node: ast.If) -> ast.AST | None:
+        return None if ast.unparse(node.test) == "TYPE_CHECKING" else self.generic_visit(node)
+
+    def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST | None:
+        return None if "Protocol" in map(ast.unparse, node.bases) else self.generic_visit(node)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
+        return None if ast.unparse(node.targets[0]) in self.known else self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
+        if node.value is None:
+            return None
+        return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
+
+    def visit_Name(self, node: ast.Name) -> ast.AST:
+        if node.id not in self.known:
+            return node
+        value = self.known[node.id]
+        return ast.Constant(value) if value >= 0 else ast.UnaryOp(ast.USub(), ast.Constant(-value))
+
+    def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
+        marked = "viper" in map(ast.unparse, node.decorator_list)
+        if marked:
+            node.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")] if self.viper else []
+        if marked and self.viper:
+            node.returns = None if ast.unparse(node.returns or ast.Constant(None)) == "None" else node.returns
+        else:
+            node.returns = None
+            for argument in ast.walk(node.args):
+                if isinstance(argument, ast.arg):
+                    argument.annotation = None
+        return self.generic_visit(node)
+
+
+class _Imports(ast.NodeTransformer):
+    """Drops the imported names that nothing uses any more, and flattens the rest."""
+
+    def __init__(self, used: set[str]) -> None:
+        self.used = used
+        self.found: set[str] = set()
+
+    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | None:
+        node.names = [name for name in node.names if (name.asname or name.name) in self.used]
+        if not node.names or node.module == STAND_INS:
+            return None
+        if node.module and _is_ours(node):
+            self.found.add(node.module)
+            node.module = board_name(node.module)
+        return node
+
+
+def _unparse_in_place(tree: ast.Module) -> str:
+    """Pads the source so that a traceback from the board names the lines of the original."""
+    lines = ast.unparse(tree).split("\n")
+    old, new = ([n for n in ast.walk(t) if isinstance(n, ast.stmt)] for t in (tree, ast.parse("\n".join(lines))))
+    # A definition is left alone: padding would part it from its decorator.
+    wanted = {b.lineno: a.lineno for a, b in zip(old, new, strict=True) if not isinstance(a, ast.FunctionDef)}
+    padded: list[str] = []
+    for number, line in enumerate(lines, 1):
+        if line:
+            padded += [""] * (wanted.get(number, 0) - len(padded) - 1) + [line]
+    return "\n".join(padded) + "\n"

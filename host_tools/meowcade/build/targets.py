@@ -1,0 +1,17 @@
+"""The boards that the firmware is built for."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Target:
+    name: str  # its folder in `meowcade_boards`
+    compiler_flags: tuple[str, ...] | None  # for mpy-cross; None where the board takes source and has no viper
+
+
+TARGETS = {
+    target.name: target
+    for target in (
+        Target("meowbit", ("-c", "1.11", "-march=armv7m")),
+    )
+}  # fmt: skip

@@ -1,0 +1,79 @@
+"""`recording.json`: what a recording says about itself."""
+
+import json
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from meowcade.errors import MeowcadeError
+from meowcade.plan import Plan
+
+FORMAT_VERSION = 1
+MANIFEST = "recording.json"
+
+
+class BoardInfo(BaseModel):
+    name: str
+    port: str
+    unique_id: str = ""
+    identity: str | None = None  # its USB serial number
+    interpreter: str = ""
+    firmware_id: str = ""
+    resolution_us: int = 1
+    paced: bool = True  # False when the simulator ran as fast as it could, so that its times are not real ones
+
+
+class ClockFit(BaseModel):
+    """pc_us = offset_us + board_us * (1 + drift_ppm / 1e6), fitted over the whole run."""
+
+    offset_us: int
+    drift_ppm: float
+    residual_us: float
+    best_round_trip_us: int
+    probes: int
+
+
+class Summary(BaseModel):
+    outcome: Literal["completed", "quit", "failed"]
+    message: str = ""
+    frames: int
+    late_frames: int
+    longest_delay_us: int
+    frames_drawn: int | None = None  # these three come from the board at its last tick
+    alloc_bytes: int | None = None
+    free_bytes: int | None = None
+    clock: ClockFit | None = None
+
+
+class Manifest(BaseModel):
+    format_version: int = FORMAT_VERSION
+    rules_version: int
+    meowcade_version: str
+    run_id: int
+    started: str  # ISO 8601, with the zone
+    subject_number: str
+    subject_run: str
+    board: BoardInfo
+    settings: dict[str, Any]  # the options of `meowcade run`
+    copies: dict[str, str] = {}  # where the operator asked for a log as well, by its name in the recording
+    plan: Plan
+    summary: Summary | None = None  # missing while the run goes on, and if the bridge was killed
+
+    def save(self, folder: Path) -> None:
+        partial = folder / f"{MANIFEST}.partial"
+        partial.write_text(self.model_dump_json(indent=1), encoding="utf-8")
+        partial.replace(folder / MANIFEST)
+
+
+def load_manifest(folder: Path) -> Manifest:
+    path = folder / MANIFEST
+    if not path.is_file():
+        raise MeowcadeError(f"{folder} is not a recording: it has no {MANIFEST}.")
+    try:
+        fields = json.loads(path.read_bytes())
+        if fields["format_version"] > FORMAT_VERSION:
+            raise MeowcadeError(f"{folder} was recorded by a newer Meowcade. Upgrade to open it.")
+        return Manifest.model_validate(fields)
+    except (ValueError, LookupError, TypeError, RecursionError) as error:
+        raise MeowcadeError(f"{path} is damaged: {error}") from None

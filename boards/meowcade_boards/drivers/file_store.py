@@ -1,0 +1,99 @@
+"""A store on ordinary files, for the simulator and for boards whose file system survives a power cut."""
+
+import errno
+from array import array
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from meowcade_boards.drivers.save_slots import following, newest
+
+if TYPE_CHECKING:
+    from io import BufferedIOBase
+
+STUDY_FILE = "study.dat"
+
+
+class FileStore:
+    """Packs are read from `folder`. Saves and the study go to `data_folder`, which is the same unless named.
+
+    Both must exist. `wait` returns once the display has left a bus that it shares with the files.
+    """
+
+    def __init__(self, folder: str, data_folder: str | None = None, wait: Callable[[], None] = lambda: None) -> None:
+        self._folder = folder + "/"
+        self._data_folder = (data_folder or folder) + "/"
+        self._wait = wait
+        self._pack: BufferedIOBase | None = None
+        self._study: BufferedIOBase | None = None
+
+    def load_save(self) -> bytes:
+        return newest(self._slot(0), self._slot(1))[2]
+
+    def store_save(self, data: bytes) -> None:
+        index, count, _ = newest(self._slot(0), self._slot(1))
+        with open(self._slot_path(1 - index), "wb") as file:
+            file.write(following(count, data))
+
+    def reserve_study(self, size: int) -> None:
+        self.sync()
+        with open(self._data_folder + STUDY_FILE, "ab") as file:
+            for _ in range(file.seek(0, 2), size, 512):
+                file.write(bytes(512))
+
+    def write_study(self, offset: int, block: bytearray) -> None:
+        self._wait()
+        if not self._study:
+            self._study = open(self._data_folder + STUDY_FILE, "r+b")
+        self._study.seek(offset)
+        self._study.write(block)
+
+    def sync(self) -> None:
+        self._wait()
+        if self._study:
+            self._study.close()
+            self._study = None
+        if self._pack:
+            self._open(self._pack_path)  # or it would go on reading what it had buffered
+
+    def open_pack(self, name: str | None) -> None:
+        if name is None:
+            self.reserve_study(0)
+        self._open(self._data_folder + STUDY_FILE if name is None else self._folder + name)
+
+    def read(self, offset: int, buffer: "bytearray | array[int]", size: int) -> None:
+        self._wait()
+        if not self._pack:
+            raise OSError(errno.EBADF)
+        self._pack.seek(offset)
+        self._read_into(self._pack, buffer, size)
+
+    def close(self) -> None:
+        if self._pack:
+            self._pack.close()
+            self._pack = None
+        self.sync()
+
+    def _read_into(self, file: "BufferedIOBase", buffer: "bytearray | array[int]", size: int) -> None:
+        try:
+            file.readinto(buffer, size)  # type: ignore[call-arg]  # MicroPython's form, which allocates nothing
+        except TypeError:
+            file.readinto(memoryview(buffer).cast("B")[:size])
+
+    def _open(self, path: str) -> None:
+        self._wait()
+        file = open(path, "rb")
+        if self._pack:
+            self._pack.close()
+        self._pack = file
+        self._pack_path = path
+
+    def _slot_path(self, index: int) -> str:
+        return "%sscores%d.dat" % (self._data_folder, index)
+
+    def _slot(self, index: int) -> bytes:
+        self._wait()
+        try:
+            with open(self._slot_path(index), "rb") as file:
+                return file.read()
+        except OSError:
+            return b""

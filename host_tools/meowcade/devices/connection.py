@@ -1,0 +1,114 @@
+"""A board whose program has been stopped, and which has said what it is."""
+
+import re
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+
+from meowcade.build.bundle import BUILD_ID_FILE
+from meowcade.devices.models import CIRCUITPYTHON, MEOWBIT, MICROPYTHON, Model, model_of
+from meowcade.devices.ports import open_port
+from meowcade.devices.repl import Repl
+from meowcade.errors import MeowcadeError
+
+BUSY_PATIENCE_S = 20.0  # ModemManager holds a new port for up to this long
+BUTTON_PATIENCE_S = 10.0
+
+IDENTIFY = """\
+import os,sys
+try:
+ from machine import unique_id as i
+ i=i()
+except ImportError:
+ from microcontroller import cpu as i
+ i=i.uid
+print(repr((sys.implementation.name,os.uname().machine,os.uname().version,bytes(i))))
+"""
+
+# A program stopped in mid-frame may have left the panel selected, on the bus that it shares with the files.
+DESELECT_PANEL = "import pyb\npyb.Pin('PB12',pyb.Pin.OUT_PP,value=1)"
+A_IS_UP = "import pyb\nprint(pyb.Pin('PB9',pyb.Pin.IN,pyb.Pin.PULL_UP).value())"
+
+
+@dataclass(frozen=True)
+class Identity:
+    model: Model
+    implementation: str
+    version: str
+    unique_id: str
+
+    @property
+    def interpreter(self) -> str:
+        return f"{'CircuitPython' if self.implementation == CIRCUITPYTHON else 'MicroPython'} {self.version}"
+
+    @property
+    def is_kittenbot(self) -> bool:
+        return self.model is MEOWBIT and self.implementation == MICROPYTHON
+
+    @property
+    def root(self) -> str:
+        return self.model.root if self.implementation == self.model.implementation else "/"
+
+
+class Connection:
+    def __init__(self, port: str, patience_s: float | None = None) -> None:
+        self.port = port
+        self.repl = Repl(open_port(port, BUSY_PATIENCE_S if patience_s is None else patience_s))
+        try:
+            self.repl.enter()
+            self.identity = self._identify()
+            if self.identity.is_kittenbot:
+                self.repl.run(DESELECT_PANEL)
+        except BaseException:
+            self.close()
+            raise
+
+    def __enter__(self) -> "Connection":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.repl.close()
+
+    def installed_build(self) -> str | None:
+        """The ID of the Meowcade firmware on the board. An unfinished install has none."""
+        path = self.identity.root + BUILD_ID_FILE
+        text = self.repl.value(
+            f"try:\n with open({path!r},'rb') as f:print(f.read(40))\nexcept OSError:print(b'')"
+        ).decode(errors="replace")
+        return text if re.fullmatch(r"[\w.]+\+[0-9a-f]+", text) else None
+
+    def soft_reset(self) -> None:
+        self._wait_until_a_is_up()
+        self.repl.soft_reset()
+
+    def resume(self) -> None:
+        """Starts the board's own main program afresh, and lets go of the port."""
+        self._wait_until_a_is_up()
+        with self.repl.explained():
+            self.repl.port.write(b"\r\x02\x04")
+            # Closing at once could drop those bytes.
+            with suppress(OSError):
+                self.repl.read_until(1, b"soft reboot", timeout_overall=1)
+        self.close()
+
+    def _identify(self) -> Identity:
+        implementation, machine, version, unique_id = self.repl.value(IDENTIFY)
+        model = model_of(machine)
+        if model is None:
+            with self.repl.explained():
+                self.repl.port.write(b"\r\x02\x04")
+            raise MeowcadeError(f"The board on {self.port} is a {machine!r}, which Meowcade does not run on.")
+        return Identity(model, implementation, version.partition(" ")[0].removeprefix("v"), unique_id.hex())
+
+    def _wait_until_a_is_up(self) -> None:
+        """KittenBot's image takes A, held through a reset, as the order to format the drive."""
+        deadline = time.monotonic() + BUTTON_PATIENCE_S
+        while self.identity.is_kittenbot and not self.repl.value(A_IS_UP):
+            if time.monotonic() > deadline:
+                raise MeowcadeError(
+                    f"Let go of button A on the Meowbit on {self.port}, then try again. "
+                    "Restarting with A held could erase its files."
+                )

@@ -1,0 +1,123 @@
+"""Finds and opens serial ports. Looking for a board never opens one."""
+
+import errno
+import os
+import sys
+import time
+from pathlib import Path
+
+import serial
+from serial.tools import list_ports
+from serial.tools.list_ports_common import ListPortInfo
+
+from meowcade.devices.models import USB_IDS
+from meowcade.errors import MeowcadeError
+
+READ_TIMEOUT_S = 0.02
+WRITE_TIMEOUT_S = 5
+RETRY_S = 0.1
+UDEV_RULES = "/etc/udev/rules.d/60-meowcade.rules"
+NO_BOARD = (
+    "No board found. Plug one in with a cable that carries data (some only charge) and switch it on. "
+    "`meowcade doctor` looks further, and --port names a port yourself."
+)
+
+
+class PortMissingError(MeowcadeError):
+    pass
+
+
+class PortBusyError(MeowcadeError):
+    pass
+
+
+class PortForbiddenError(MeowcadeError):
+    pass
+
+
+def board_ports() -> list[ListPortInfo]:
+    """The REPL port of each attached board whose USB ID we know."""
+    found: dict[str, ListPortInfo] = {}
+    # A board with two ports has its REPL on the first interface, which ends the location.
+    for info in sorted(list_ports.comports(), key=lambda info: (info.location or "", info.device)):
+        if (info.vid, info.pid) in USB_IDS:
+            socket = (info.location or info.device).partition(":")[0]
+            found.setdefault(f"{info.serial_number} {socket}", info)
+    return sorted(found.values())
+
+
+def find_port(port: str | None) -> str:
+    """The port that the user named, or else that of the only attached board."""
+    if port:
+        return port
+    ports = [info.device for info in board_ports()]
+    if not ports:
+        raise MeowcadeError(NO_BOARD)
+    if len(ports) > 1:
+        raise MeowcadeError(f"{len(ports)} boards are attached ({', '.join(ports)}). Choose one with --port.")
+    return ports[0]
+
+
+def port_info(port: str) -> ListPortInfo | None:
+    names = {port.casefold(), os.path.realpath(port).casefold()}
+    return next((info for info in list_ports.comports() if info.device.casefold() in names), None)
+
+
+def port_identity(port: str) -> str | None:
+    """The USB serial number, which outlasts the port's name."""
+    info = port_info(port)
+    return info.serial_number if info else None
+
+
+def find_again(identity: str | None, old_port: str) -> str | None:
+    """Where a board that went away is now, or None if it is not back. It does not wait."""
+    if identity is None:
+        return old_port if os.path.exists(old_port) or port_info(old_port) else None
+    ports = [info for info in list_ports.comports() if info.serial_number == identity]
+    return min(ports, key=lambda info: (info.location or "", info.device)).device if ports else None
+
+
+def open_port(port: str, patience_s: float = 0) -> serial.Serial:
+    """Opens a port for this program alone. A busy one is tried again for `patience_s`."""
+    deadline = time.monotonic() + patience_s
+    while True:
+        try:
+            return serial.Serial(port, 115200, timeout=READ_TIMEOUT_S, write_timeout=WRITE_TIMEOUT_S, exclusive=True)
+        except (OSError, ValueError) as error:
+            explained = _explain(port, error)
+            if not isinstance(explained, PortBusyError) or time.monotonic() >= deadline:
+                raise explained from error
+        time.sleep(RETRY_S)
+
+
+def udev_rule() -> str:
+    """Gives the person at the PC our boards, and keeps ModemManager off them."""
+    vendors = "|".join(sorted({f"{vendor:04x}" for vendor, _ in USB_IDS}))
+    return f'SUBSYSTEM=="tty", ATTRS{{idVendor}}=="{vendors}", TAG+="uaccess", ENV{{ID_MM_DEVICE_IGNORE}}="1"'
+
+
+def _explain(port: str, error: Exception) -> MeowcadeError:
+    code = getattr(error, "errno", None)
+    # On Windows pyserial gives only the text of the cause, and "access denied" there means that the port is taken.
+    if code in (errno.EBUSY, errno.EAGAIN) or (code is None and "PermissionError" in str(error)):
+        return PortBusyError(
+            f"{port} is busy: another program has it open. Close Kittenblock, Mu, Thonny, any serial monitor or "
+            "3D printer program and any other meowcade, then try again. `meowcade doctor` looks for the program."
+        )
+    if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
+        return PortMissingError(
+            f"There is no port {port}. Check the cable and the board's switch; `meowcade devices` lists the boards."
+        )
+    if code in (errno.EACCES, errno.EPERM) and sys.platform == "linux":
+        return PortForbiddenError(
+            f"You have no permission to use {port}. Run `sudo usermod -aG {_group_of(port)} $USER`, then log out "
+            f"and in. Or put this line in {UDEV_RULES} and plug the board in again:\n{udev_rule()}"
+        )
+    return MeowcadeError(f"{port} cannot be opened as a serial port: {error}")
+
+
+def _group_of(port: str) -> str:
+    try:
+        return Path(port).group()
+    except (KeyError, OSError):
+        return "dialout"

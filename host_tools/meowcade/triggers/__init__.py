@@ -1,0 +1,1 @@
+"""Trigger lines on the lab PC: scanner pulses in, event markers out."""

@@ -1,0 +1,59 @@
+"""A stand-in for the bridge, as triggers and the operator see it."""
+
+import time
+from dataclasses import replace
+
+from meowcade.bridge.status import Status
+
+STATUS = Status(
+    step_position=2,
+    step_count=7,
+    action="game-adaptive",
+    step_seconds=75.2,
+    seconds_left=164.8,
+    step_pulses=37,
+    pulses_wanted=120,
+    pulses=42,
+    frames=5000,
+    late_frames=0,
+    pauses=0,
+    missed_markers=0,
+    connected=True,
+    round_trip_us=840,
+    resends=0,
+)
+
+
+class RecordingControls:
+    def __init__(self):
+        self.now = STATUS
+        self.pulses, self.keys, self.notes, self.commands = [], [], [], []
+
+    def change(self, **fields):
+        self.now = replace(self.now, **fields)
+
+    def status(self):
+        return self.now
+
+    def pulse(self, source, stamp_ns):
+        self.pulses.append((source, stamp_ns))
+
+    def key(self, name, stamp_ns):
+        self.keys.append(name)
+
+    def next_step(self):
+        self.commands.append("next")
+
+    def quit(self):
+        self.commands.append("quit")
+
+    def note(self, event, detail=""):
+        self.notes.append((event, detail))
+
+
+def until(condition, limit_s=10):
+    """Waits for another thread."""
+    end_s = time.monotonic() + limit_s
+    while not condition():
+        assert time.monotonic() < end_s, "timed out"
+        time.sleep(0.002)

@@ -1,4 +1,24 @@
-"""A frame as a list of shapes. Games describe every frame afresh; the display sends only what changed."""
+"""A frame as a list of shapes. Games describe every frame afresh; the display sends only what changed.
+
+`Canvas.shapes` is an array of words, and a game's own kernel may append to it as `add_shape` does:
+
+    end = shapes[END]
+    if end < shapes[LIMIT]:
+        shapes[end + PLACE] = left + (top << 16)  # the corner of its box; either may be negative
+        shapes[end + FORM] = kind | colour << COLOUR_SHIFT | width << WIDTH_SHIFT | height << HEIGHT_SHIFT
+        shapes[end + DATA] = data
+        shapes[END] = end + SHAPE_WORDS
+
+The first shape is at FIRST. No shape reaches outside its box. A frame is compared with the last one place by place,
+so least is sent when shapes keep their places: put those that come and go last, or hold a place with a FORM of 0.
+"""
+
+from typing import Any
+
+from meowcade_firmware.engine.font import FONT
+from meowcade_firmware.engine.painters import paint_mask, paint_picture, paint_rect, paint_text
+from meowcade_firmware.engine.pool import words
+from meowcade_firmware.engine.viper import ptr8, ptr32, viper
 
 WIDTH = 160
 HEIGHT = 128
@@ -8,42 +28,173 @@ PALETTE_COLOURS = 32
 GLYPH_PITCH = 6
 GLYPH_HEIGHT = 8
 
+# The head of the list.
+END = 0
+LIMIT = 1
+OVERFLOWS = 2
+FIRST = 3
+
+# The words of a shape.
+PLACE = 0
+FORM = 1
+DATA = 2
+SHAPE_WORDS = 3
+
+KIND_MASK = 15
+COLOUR_SHIFT = 4
+COLOUR_MASK = 31
+WIDTH_SHIFT = 10
+HEIGHT_SHIFT = 20
+SIZE_MASK = 1023
+SQUARE = 1 << WIDTH_SHIFT | 1 << HEIGHT_SHIFT  # times a side, the width and height of a FORM
+
+# The kinds, and what DATA holds for each.
+RECT = 0  # 0. A dot is a RECT of 1 by 1.
+PICTURE = 1  # its place in the sheet. It is scaled to the box, and the colour is added to its own.
+MASK = 2  # its place in the sheet
+TEXT = 3  # up to four characters of 7 bits, the first lowest. The scale is the height over GLYPH_HEIGHT.
+DISC = 4  # 0. The box is square, with an odd side.
+RING = 5  # the colour of every third point, or 0 for a plain ring. The box is a disc's.
+LINE = 6  # 0 from the top left of the box to its bottom right; 1 from its top right
+DOTS = 7  # their place in the sheet
+KINDS = 8
+
+# What the display remembers of each shape: its words, then the tiles that it covers.
+SHOWN_WORDS = 4
+
+
+@viper
+def add_shape(shapes: ptr32, place: int, form: int, data: int) -> None:
+    end = shapes[END]
+    if end < shapes[LIMIT]:
+        shapes[end] = place
+        shapes[end + FORM] = form
+        shapes[end + DATA] = data
+        shapes[END] = end + SHAPE_WORDS
+    else:
+        shapes[OVERFLOWS] += 1
+
+
+@viper
+def _four_characters(text: ptr8, at: int, stop: int) -> int:
+    packed = 0
+    while stop > at:
+        stop -= 1
+        code = text[stop]
+        if code < 32 or code > 126:
+            code = 63  # a question mark
+        packed = packed << 7 | code
+    return packed
+
 
 class Canvas:
     """Coordinates are pixels and may lie off the screen. Later shapes cover earlier ones; the rest is colour 0.
 
     A picture in the sheet is its width, its height, then a colour for each pixel, row by row; 0 is transparent.
+    Coordinates go up to 16,000 either way. Only a `rect` may be more than 1,023 across; other such shapes are left out.
+    Without `curves` there is no `disc`, `ring`, `line` or `dots`, and their code stays out of the heap.
     """
 
-    def __init__(self, capacity: int, sheet: bytearray) -> None:
+    def __init__(self, capacity: int, sheet: bytearray, curves: bool = True) -> None:
         self.sheet = sheet
-        self.overflows = 0  # shapes dropped because the list was full
+        self.shapes = words(FIRST + capacity * SHAPE_WORDS)
+        self.shapes[LIMIT] = len(self.shapes)
+        self.shown = words(1 + capacity * SHOWN_WORDS)
+        # A kernel for each kind, then what each reads.
+        self.painters: list[Any] = [paint_rect, paint_picture, paint_mask, paint_text] + [None] * 4 + [FONT] * KINDS
+        if curves:
+            from meowcade_firmware.engine.curves import paint_disc, paint_dots, paint_line, paint_ring
+
+            self.painters[DISC:KINDS] = [paint_disc, paint_ring, paint_line, paint_dots]
+        self.clear()
+        self.invalidate()
+
+    @property
+    def overflows(self) -> int:
+        """Shapes dropped because the list was full."""
+        return self.shapes[OVERFLOWS]
 
     def clear(self) -> None:
         """Starts a frame."""
+        self.shapes[END] = FIRST
 
     def invalidate(self) -> None:
         """Has everything repainted. Call it after changing the sheet."""
+        self.showing = -1  # a display keeps its count of frames here
+        painters = self.painters
+        painters[KINDS + PICTURE] = painters[KINDS + MASK] = painters[KINDS + DOTS] = self.sheet
 
-    def rect(self, left: int, top: int, width: int, height: int, colour: int) -> None: ...
+    def rect(self, left: int, top: int, width: int, height: int, colour: int) -> None:
+        if (width | height) >> 10:
+            width = min(left + width, WIDTH) - max(left, 0)
+            height = min(top + height, HEIGHT) - max(top, 0)
+            left = max(left, 0)
+            top = max(top, 0)
+        self._box(left, top, width, height, colour << COLOUR_SHIFT, 0)
 
-    def disc(self, x: int, y: int, radius: int, colour: int) -> None: ...
+    def disc(self, x: int, y: int, radius: int, colour: int) -> None:
+        self._box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1, colour << COLOUR_SHIFT | DISC, 0)
 
-    def ring(self, x: int, y: int, radius: int, colour: int) -> None: ...
+    def ring(self, x: int, y: int, radius: int, colour: int) -> None:
+        self._box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1, colour << COLOUR_SHIFT | RING, 0)
 
-    def line(self, x0: int, y0: int, x1: int, y1: int, colour: int) -> None: ...
+    def line(self, x0: int, y0: int, x1: int, y1: int, colour: int) -> None:
+        rising = (x0 < x1) != (y0 < y1)
+        self._box(min(x0, x1), min(y0, y1), abs(x1 - x0) + 1, abs(y1 - y0) + 1, colour << COLOUR_SHIFT | LINE, rising)
+
+    def dots(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
+        """Scatters dots over a box. The sheet holds their count, then each one's x and y in 256ths of the box."""
+        self._box(left, top, width, height, colour << COLOUR_SHIFT | DOTS, at)
 
     def picture(self, left: int, top: int, at: int, shift: int = 0) -> None:
         """Draws the picture at that place in the sheet, with `shift` added to its colours."""
+        self.stretched(left, top, self.sheet[at], self.sheet[at + 1], at, shift)
 
     def stretched(self, left: int, top: int, width: int, height: int, at: int, shift: int = 0) -> None:
         """The same, scaled to a size."""
+        if not (width | height) >> 10:
+            form = ((height << 10 | width) << 6 | shift & COLOUR_MASK) << COLOUR_SHIFT | PICTURE
+            add_shape(self.shapes, left + (top << 16), form, at)
 
     def mask(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
         """Draws the set bits of rows in the sheet, high bit leftmost, each row padded to whole bytes."""
+        self._box(left, top, width, height, colour << COLOUR_SHIFT | MASK, at)
 
     def text(self, left: int, top: int, text: bytes | bytearray, colour: int, scale: int = 1) -> None:
         """Takes one place in the list for every four characters, or fewer."""
+        at = 0
+        length = len(text)
+        while at < length:
+            stop = at + 4 if at + 4 < length else length
+            width = (stop - at) * GLYPH_PITCH * scale
+            characters = _four_characters(text, at, stop)
+            self._box(left, top, width, GLYPH_HEIGHT * scale, colour << COLOUR_SHIFT | TEXT, characters)
+            left += width
+            at = stop
 
     def number(self, right: int, top: int, value: int, colour: int, scale: int = 1, digits: int = 1) -> int:
         """Draws a signed number of at least that many digits, ending at `right`. Returns its left edge."""
+        minus = value < 0
+        if minus:
+            value = -value
+        width = characters = 0
+        while True:
+            if value or digits > 0:
+                characters = characters << 7 | 48 + value % 10
+                value //= 10
+                digits -= 1
+            else:
+                characters = characters << 7 | 45
+                minus = False
+            width += GLYPH_PITCH * scale
+            more = value or digits > 0 or minus
+            if characters >> 21 or not more:
+                right -= width
+                self._box(right, top, width, GLYPH_HEIGHT * scale, colour << COLOUR_SHIFT | TEXT, characters)
+                if not more:
+                    return right
+                width = characters = 0
+
+    def _box(self, left: int, top: int, width: int, height: int, style: int, data: int) -> None:
+        if not (width | height) >> 10:
+            add_shape(self.shapes, left + (top << 16), (height << 10 | width) << WIDTH_SHIFT | style & 511, data)

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from typing import Any, Protocol, TypeVar
 
 Kernel = TypeVar("Kernel", bound=Callable[..., Any])
+Baked = TypeVar("Baked", bound=bytes | tuple[Any, ...])
 
 
 class Pointer(Protocol):
@@ -19,10 +20,25 @@ class Pointer(Protocol):
     def __setitem__(self, index: int, value: int, /) -> None: ...
 
 
-ptr8 = Pointer
+ptr8 = Any  # bytes too, which cannot be written
 ptr16 = Pointer
 ptr32 = Pointer
+
+# Arguments that stay Python objects. A kernel may call, index and read attributes of them; `int(...)` takes a result.
+Anything = Any
+Function = Callable[..., Any]
 
 
 def viper(kernel: Kernel) -> Kernel:
     return kernel
+
+
+def as_words(buffer: Anything) -> Pointer:
+    """In a kernel, `ptr32(buffer)`: an array("i") as it is, or a bytearray as unsigned words."""
+    words: Pointer = memoryview(buffer).cast("I") if isinstance(buffer, bytearray) else buffer
+    return words
+
+
+def baked(value: Baked) -> Baked:
+    """`NAME = baked(...)` at module level is worked out by the build, so a board loads only the result."""
+    return value

@@ -7,6 +7,7 @@ is used, so it costs the board nothing. Packages are flattened: `meowcade_firmwa
 import ast
 from dataclasses import dataclass
 from functools import cache
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -14,6 +15,7 @@ from meowcade.build.kernels import check_kernel, is_kernel
 
 PACKAGES = ("meowcade_firmware", "meowcade_boards")
 STAND_INS = "meowcade_firmware.engine.viper"
+VIPER_NAMES = {"as_words": "ptr32", "Anything": "object", "Function": "object"}
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ def source_path(module: str) -> Path:
 def lower(module: str, viper: bool) -> Lowered:
     """Without `viper`, kernels stay ordinary functions."""
     path = source_path(module)
-    tree = _Lowerer(constants(module), viper).visit(ast.parse(path.read_bytes(), path))
+    tree = _Lowerer(module, viper).visit(ast.parse(path.read_bytes(), path))
     for node in ast.walk(tree):
         if isinstance(node, ast.FunctionDef) and is_kernel(node):
             check_kernel(node, module)
@@ -78,8 +80,9 @@ def _integer(expression: ast.expr, known: dict[str, int]) -> int | None:
 
 
 class _Lowerer(ast.NodeTransformer):
-    def __init__(self, known: dict[str, int], viper: bool) -> None:
-        self.known = known
+    def __init__(self, module: str, viper: bool) -> None:
+        self.module = module
+        self.known = constants(module)
         self.viper = viper
 
     def visit_Expr(self, node: ast.Expr) -> ast.AST | None:
@@ -92,7 +95,10 @@ class _Lowerer(ast.NodeTransformer):
         return None if "Protocol" in map(ast.unparse, node.bases) else self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
-        return None if ast.unparse(node.targets[0]) in self.known else self.generic_visit(node)
+        name = ast.unparse(node.targets[0])
+        if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == "baked":
+            node.value = ast.parse(repr(getattr(import_module(self.module), name)), mode="eval").body
+        return None if name in self.known else self.generic_visit(node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST | None:
         if node.value is None:
@@ -100,6 +106,8 @@ class _Lowerer(ast.NodeTransformer):
         return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
 
     def visit_Name(self, node: ast.Name) -> ast.AST:
+        if self.viper and node.id in VIPER_NAMES:
+            return ast.Name(VIPER_NAMES[node.id], ast.Load())
         if node.id not in self.known:
             return node
         value = self.known[node.id]

@@ -22,7 +22,7 @@ STAMP_MASK = (1 << 30) - 1
 NO_STAMP = -1
 
 STORE_BLOCK = 512
-SAVE_BYTES = 500
+SAVE_BYTES = 2000
 
 
 class Clock(Protocol):

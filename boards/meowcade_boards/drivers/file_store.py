@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from meowcade_boards.drivers.save_slots import following, newest
+from meowcade_boards.drivers.save_slots import pack_slot, unpack_slot
 
 if TYPE_CHECKING:
     from io import BufferedIOBase
@@ -27,12 +27,12 @@ class FileStore:
         self._study: BufferedIOBase | None = None
 
     def load_save(self) -> bytes:
-        return newest(self._slot(0), self._slot(1))[2]
+        return max(self._slot(0), self._slot(1))[1]
 
     def store_save(self, data: bytes) -> None:
-        index, count, _ = newest(self._slot(0), self._slot(1))
-        with open(self._slot_path(1 - index), "wb") as file:
-            file.write(following(count, data))
+        counts = [self._slot(index)[0] for index in range(2)]
+        with open(self._slot_path(counts.index(min(counts))), "wb") as file:
+            file.write(pack_slot(max(counts) + 1, data))
 
     def reserve_study(self, size: int) -> None:
         self.sync()
@@ -90,10 +90,10 @@ class FileStore:
     def _slot_path(self, index: int) -> str:
         return "%sscores%d.dat" % (self._data_folder, index)
 
-    def _slot(self, index: int) -> bytes:
+    def _slot(self, index: int) -> tuple[int, bytes]:
         self._wait()
         try:
             with open(self._slot_path(index), "rb") as file:
-                return file.read()
+                return unpack_slot(file.read())
         except OSError:
-            return b""
+            return 0, b""

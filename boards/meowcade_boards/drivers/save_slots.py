@@ -1,35 +1,36 @@
-"""Two slots that are written in turn, so that one always holds a whole save.
+"""A save's slot. Stores write slots in turn, so that one of them always holds a whole save.
 
-A slot is its format version, a count of saves (modulo 256), the length of the data, the data, and a checksum of all that.
+A slot is SLOT_FORMAT, the length of the data, a count of saves, the data, and a checksum of all that.
 """
 
 import struct
 
-SLOT_VERSION = 1
-SLOT_HEADER_BYTES = 4
+SLOT_FORMAT = 0x014D  # "M", version 1
+SLOT_HEADER_BYTES = 8
 SLOT_EXTRA_BYTES = SLOT_HEADER_BYTES + 4
 
 
-def newest(first: bytes | bytearray, second: bytes | bytearray) -> tuple[int, int, bytes]:
-    """Which slot holds the last whole save, its count and its data. With none, the first slot is next in turn."""
-    found = (1, -1, b"")
-    for index, slot in enumerate((first, second)):
-        if len(slot) >= SLOT_EXTRA_BYTES:
-            version, count, length = struct.unpack_from("<BBH", slot)
-            end = SLOT_HEADER_BYTES + length
-            whole = version == SLOT_VERSION and slot[end : end + 4] == _checksum(slot[:end])
-            if whole and (found[1] < 0 or (count - found[1]) & 255 < 128):
-                found = (index, count, bytes(slot[SLOT_HEADER_BYTES:end]))
-    return found
-
-
-def following(count: int, data: bytes) -> bytes:
-    """The slot to write after the one with this count."""
-    slot = struct.pack("<BBH", SLOT_VERSION, (count + 1) & 255, len(data)) + data
+def pack_slot(count: int, data: bytes) -> bytes:
+    slot = struct.pack("<HHI", SLOT_FORMAT, len(data), count) + data
     return slot + _checksum(slot)
 
 
-def _checksum(data: bytes | bytearray) -> bytes:
+def slot_bytes(start: bytes) -> int:
+    """The length of the slot that begins with these bytes, or 0 if none does."""
+    if len(start) < SLOT_HEADER_BYTES or start[0] | start[1] << 8 != SLOT_FORMAT:
+        return 0
+    return (start[2] | start[3] << 8) + SLOT_EXTRA_BYTES
+
+
+def unpack_slot(slot: bytes) -> tuple[int, bytes]:
+    """Its count, from 1, and its data; (0, b"") unless it is whole."""
+    end = slot_bytes(slot) - 4
+    if end < 0 or slot[end : end + 4] != _checksum(slot[:end]):
+        return 0, b""
+    return struct.unpack_from("<I", slot, 4)[0], slot[SLOT_HEADER_BYTES:end]
+
+
+def _checksum(data: bytes) -> bytes:
     # Adler-32, by hand: KittenBot's MicroPython has no crc32, and the PyBadge no hashlib.
     low, high = 1, 0
     for byte in data:

@@ -2,8 +2,10 @@
 
 from array import array
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from PIL import Image
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 SWRESET = 0x01
 SLPIN = 0x10
@@ -104,7 +106,9 @@ class Panel:
         elif self._command == COLMOD:
             self._colmod = self._parameters[0] & 7
 
-    def picture(self) -> Image.Image:
+    def picture(self) -> "Image":
+        from PIL import Image  # a headless study never needs it, and starts sooner without
+
         self._check_finished()
         if not (self.awake and self.on):
             raise PanelError("the display is asleep or off")

@@ -1,0 +1,123 @@
+"""A player that has only the d-pad. It imagines holding each direction for a moment, and takes the safest that
+leads towards its goal."""
+
+from meowcade_firmware.engine.board import DOWN, LEFT, RIGHT, UP
+from meowcade_firmware.engine.pool import words
+from meowcade_firmware.engine.viper import ptr32, viper
+from meowcade_firmware.games.asteroid_impact.field import CORNER, DIAMETER, ROCK_WORDS, VELOCITY
+from meowcade_firmware.games.asteroid_impact.play import POWER_ACTIVE, POWER_WAITING, Play
+from meowcade_firmware.games.asteroid_impact.records import (
+    FIELD_HEIGHT,
+    FIELD_WIDTH,
+    POWERUP_SHIELD,
+    SHIP_DIAMETER,
+    SPOT_BIAS,
+    VELOCITY_SHIFT,
+)
+from meowcade_firmware.games.asteroid_impact.ship import TOP_SPEED, run_speed
+
+GLANCES = 6
+GLANCE_TICKS = 4
+MARGIN = 26
+NEAR_ENOUGH = 12
+
+# The words of the outlook. Each axis has three choices: back, still and forward.
+_DANGERS = 0  # for each pair of choices, x fastest
+_GAPS = 9  # from one asteroid to each choice on each axis, squared
+_PLACES = 15  # where each choice on each axis leads by this glance
+_TICKS = 21  # until this glance
+_SLOWING = 22
+_OUTLOOK_WORDS = 23
+
+
+@viper
+def _glance(outlook: ptr32, rocks: ptr32, count: int, weight: int) -> None:
+    at = 0
+    while count > 0:
+        diameter = rocks[at + DIAMETER]
+        room = FIELD_WIDTH - diameter
+        choice = 0
+        while choice < 6:
+            corner = rocks[at + CORNER] + ((rocks[at + VELOCITY] >> 4) * outlook[_TICKS] >> outlook[_SLOWING])
+            if corner < 0:
+                corner = 0 - corner
+            if corner > room:
+                corner = room + room - corner
+            corner += (diameter >> 1) - outlook[_PLACES + choice]
+            outlook[_GAPS + choice] = corner * corner
+            choice += 1
+            if choice == 3:
+                at += 1
+                room = FIELD_HEIGHT - diameter
+        reach = (diameter + SHIP_DIAMETER >> 1) + MARGIN
+        reach *= reach
+        choice = 0
+        while choice < 9:
+            row = choice * 11 >> 5
+            depth = reach - outlook[_GAPS + choice - 3 * row] - outlook[_GAPS + 3 + row]
+            if depth > 0:
+                outlook[_DANGERS + choice] += (depth >> 4) * weight
+            choice += 1
+        at += ROCK_WORDS - 1
+        count -= 1
+
+
+class Autopilot:
+    def __init__(self) -> None:
+        self.outlook = words(_OUTLOOK_WORDS)
+        self.travel = words(TOP_SPEED + GLANCES * GLANCE_TICKS + 1)  # from rest, by ticks held
+        for run in range(1, len(self.travel)):
+            self.travel[run] = self.travel[run - 1] + run_speed(run)
+        self.held = 0
+
+    def steer(self, play: Play) -> int:
+        """The d-pad's buttons for the next tick. It thinks on every other one."""
+        if play.banner_ticks:
+            self.held = 0
+        elif play.level_ms & 16:
+            self._look_ahead(play)
+            self.held = self._choose(play)
+        return self.held
+
+    def _look_ahead(self, play: Play) -> None:
+        outlook, ship = self.outlook, play.ship
+        for choice in range(9):
+            outlook[_DANGERS + choice] = 0
+        safe_ticks = -play.level_ms >> 4
+        if play.power == POWER_ACTIVE and play.power_kind == POWERUP_SHIELD:
+            safe_ticks = play.power_ticks
+        outlook[_SLOWING] = VELOCITY_SHIFT - (2 if play.slowed and play.power_ticks > GLANCES * GLANCE_TICKS else 4)
+        for glance in range(1, GLANCES + 1):
+            ticks = outlook[_TICKS] = glance * GLANCE_TICKS - 2
+            if ticks + 2 * GLANCE_TICKS > safe_ticks:
+                self._imagine(_PLACES, ship.x, ship.run_x, FIELD_WIDTH)
+                self._imagine(_PLACES + 3, ship.y, ship.run_y, FIELD_HEIGHT)
+                _glance(outlook, play.rocks, play.rock_count, 1 << GLANCES - glance)
+
+    def _imagine(self, at: int, place: int, run: int, limit: int) -> None:
+        outlook, travel = self.outlook, self.travel
+        back, forward = max(0, -run), max(0, run)
+        outlook[at] = max(0, place - travel[back + outlook[_TICKS]] + travel[back])
+        outlook[at + 1] = place
+        outlook[at + 2] = min(limit, place + travel[forward + outlook[_TICKS]] - travel[forward])
+
+    def _choose(self, play: Play) -> int:
+        goal = play.crystals[0]
+        if play.power == POWER_WAITING and play.power_kind:
+            goal = play.power_spot
+        # A retry starts from another side of its goal, so that it does not end the same way.
+        wander = (play.attempt * 37 % 7 - 3) * 60 if play.level_ms < 0 else 0
+        across = (goal & 0xFFF) - SPOT_BIAS + 16 + wander - play.ship.x
+        down = (goal >> 12 & 0xFFF) - SPOT_BIAS + 16 - play.ship.y
+        best = least = -1
+        for choice in range(9):
+            cost = self.outlook[_DANGERS + choice] + _detour(across, choice % 3 - 1) + _detour(down, choice // 3 - 1)
+            if best < 0 or cost < least:
+                best, least = choice, cost
+        return (best % 3 == 0) * LEFT | (best % 3 == 2) * RIGHT | (best < 3) * UP | (best > 5) * DOWN
+
+
+def _detour(gap: int, direction: int) -> int:
+    if -NEAR_ENOUGH < gap < NEAR_ENOUGH:
+        return 20 * direction * direction
+    return -direction * max(-200, min(gap + (60 if gap > 0 else -60), 200))

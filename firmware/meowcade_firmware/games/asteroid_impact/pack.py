@@ -1,0 +1,31 @@
+"""Reads a pack a record at a time, since a whole study may be larger than the heap."""
+
+from array import array
+from typing import Protocol
+
+from meowcade_firmware.engine.pool import words
+from meowcade_firmware.study.layout import (
+    HEADER_MAGIC,
+    HEADER_MOST_LEVEL_WORDS,
+    HEADER_MOST_STEP_WORDS,
+    HEADER_WORDS,
+    PACK_MAGIC,
+)
+
+
+class Reader(Protocol):
+    def read(self, offset: int, buffer: "bytearray | array[int]", size: int) -> None: ...
+
+
+class Pack:
+    def __init__(self, reader: Reader) -> None:
+        self.reader = reader
+        self.header = words(HEADER_WORDS)
+        self.load(0, self.header)
+        if self.header[HEADER_MAGIC] != PACK_MAGIC:
+            raise ValueError("damaged levels")
+        self.step = words(self.header[HEADER_MOST_STEP_WORDS])
+        self.level = words(self.header[HEADER_MOST_LEVEL_WORDS])
+
+    def load(self, offset: int, record: "array[int]") -> None:
+        self.reader.read(offset, record, 4 * len(record))

@@ -1,0 +1,26 @@
+"""A pack's tunes."""
+
+from meowcade_firmware.engine.pool import words
+from meowcade_firmware.engine.sound import Sound
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.study.layout import HEADER_TUNE_WORDS, HEADER_TUNES, TUNE_MUSIC
+
+EFFECT_PRIORITY = 1
+PROMPT_PRIORITY = 2
+
+
+class Tunes:
+    def __init__(self, pack: Pack, sound: Sound) -> None:
+        self.sound = sound
+        notes = words(pack.header[HEADER_TUNE_WORDS])
+        pack.load(pack.header[HEADER_TUNES], notes)
+        self.music = notes[notes[TUNE_MUSIC] :]
+        self.notes = notes[: notes[TUNE_MUSIC]]
+
+    def effect(self, tune: int) -> None:
+        """Takes a TUNE_ number, or a negative one for none."""
+        if tune >= 0:
+            self.start(self.notes[tune], EFFECT_PRIORITY)
+
+    def start(self, at: int, priority: int) -> None:
+        self.sound.play_from(self.notes, at + 1, priority, priority == PROMPT_PRIORITY, self.notes[at])

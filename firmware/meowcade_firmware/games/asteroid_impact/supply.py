@@ -1,0 +1,66 @@
+"""Makes the next adaptive level ahead of need. A level depends only on its template and on that template's uses."""
+
+from meowcade_firmware.engine.pool import words
+from meowcade_firmware.games.asteroid_impact.generator import Generator
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.twister import TWISTER_BYTES, Twister
+from meowcade_firmware.study.layout import HEADER_MOST_TEMPLATE_WORDS, HEADER_MOST_TEMPLATES, STEP_LEVELS
+
+OUTPUTS_PER_USE = 200
+
+_WANTED = 0
+_SEEKING = 1
+_DRAWING = 2
+_READY = 3
+
+
+class Supply:
+    def __init__(self, pack: Pack) -> None:
+        self.pack = pack
+        self.uses = words(pack.header[HEADER_MOST_TEMPLATES])
+        self.template = words(pack.header[HEADER_MOST_TEMPLATE_WORDS])
+        self.twisters = [Twister()]
+        self.twister = self.twisters[0]
+        self.generator = Generator(self.template, words(len(pack.level)), self.twister)
+        self.index = self.stage = 0
+
+    def spend(self, spare_bytes: int) -> None:
+        """A twister for each template saves winding one forward from its seed whenever the template changes."""
+        for _ in range(min(len(self.uses) - 1, spare_bytes // TWISTER_BYTES)):
+            self.twisters.append(Twister())
+
+    def begin(self, index: int) -> None:
+        """Starts a step, whose first level, of that template, came from the PC."""
+        for other in range(len(self.uses)):
+            self.uses[other] = 0
+        self.uses[index] = 1
+        self.index = -1
+        self.pack.load(self.pack.step[self.pack.step[STEP_LEVELS] + index], self.template)
+
+    def want(self, index: int) -> None:
+        if index != self.index:
+            self.index = index
+            self.stage = _WANTED
+
+    def work(self) -> bool:
+        if self.stage == _WANTED:
+            offset = self.pack.step[self.pack.step[STEP_LEVELS] + self.index]
+            self.pack.load(offset, self.template)
+            self.generator.draws = self.twister = self.twisters[self.index % len(self.twisters)]
+            self.twister.aim(offset, OUTPUTS_PER_USE * self.uses[self.index])
+            self.generator.begin()
+        elif self.stage == _READY:
+            return False
+        elif self.twister.seek(self.template) if self.stage == _SEEKING else self.generator.step():
+            return True
+        self.stage += 1
+        return True
+
+    def take(self, index: int) -> None:
+        """Makes that template's next level the pack's level, finishing it first if need be."""
+        self.want(index)
+        while self.work():
+            pass
+        self.pack.level, self.generator.level = self.generator.level, self.pack.level
+        self.uses[index] += 1
+        self.index = -1

@@ -1,0 +1,133 @@
+"""Draws play."""
+
+from meowcade_firmware.engine.canvas import GLYPH_PITCH, WIDTH, Canvas
+from meowcade_firmware.games.asteroid_impact.field import CORNER, DIAMETER, ROCK_WORDS
+from meowcade_firmware.games.asteroid_impact.play import (
+    POWER_ACTIVE,
+    POWER_TICKS,
+    POWER_WAITING,
+    STATE_DEAD,
+    WARNING_TICKS,
+    Play,
+)
+from meowcade_firmware.games.asteroid_impact.records import (
+    CRYSTAL_DIAMETER,
+    FIELD_HEIGHT,
+    POWERUP_SHIELD,
+    SPOT_BIAS,
+    UNITS_PER_PIXEL_SHIFT,
+)
+from meowcade_firmware.study.layout import (
+    ART_ASTEROID_SMALL,
+    ART_CRYSTAL,
+    ART_SHIP,
+    INK_BAD,
+    INK_FLAME,
+    INK_GOOD,
+    INK_HINT,
+    INK_PANEL,
+    INK_SHIELD,
+    INK_TEXT,
+    INK_TITLE,
+    STEP_ART,
+)
+
+STATUS_TOP = FIELD_HEIGHT >> UNITS_PER_PIXEL_SHIFT
+STATUS_TEXT_TOP = STATUS_TOP + 5
+BLINK_MS = 2000
+PLAY_SHAPES = 36  # the most that `draw_play` takes, besides asteroids and crystals
+
+
+def centred(canvas: Canvas, top: int, text: bytes, colour: int, scale: int) -> None:
+    canvas.text(WIDTH + scale - len(text) * GLYPH_PITCH * scale >> 1, top, text, colour, scale)
+
+
+def banner(canvas: Canvas, text: bytes, colour: int) -> None:
+    canvas.rect(0, 42, WIDTH, 28, colour)
+    canvas.rect(0, 43, WIDTH, 26, INK_PANEL)
+    centred(canvas, 49, text, colour, 2)
+
+
+def draw_play(canvas: Canvas, play: Play, fade: int) -> None:
+    """`fade` is 0, or FADED to draw all but the text at the step's opacity."""
+    step = play.pack.step
+    art = step[STEP_ART]
+    for index in range(play.crystal_count):
+        if play.lives_ms[index] > BLINK_MS or play.lives_ms[index] & 64:
+            spot = play.crystals[index]
+            _draw_spot(canvas, spot, CRYSTAL_DIAMETER, step[art + ART_CRYSTAL + (spot >> 24)], fade)
+    if play.power == POWER_WAITING and play.power_kind:
+        _draw_spot(canvas, play.power_spot, play.power_size, step[art + play.power_kind], fade)
+    rocks = play.rocks
+    for at in range(0, play.rock_count * ROCK_WORDS, ROCK_WORDS):
+        size = rocks[at + DIAMETER] + 7 >> UNITS_PER_PIXEL_SHIFT
+        canvas.stretched(
+            rocks[at + CORNER] + 2 >> UNITS_PER_PIXEL_SHIFT,
+            rocks[at + CORNER + 1] + 2 >> UNITS_PER_PIXEL_SHIFT,
+            size,
+            size,
+            step[art + ART_ASTEROID_SMALL + (size > 11) + (size > 19)],
+            fade,
+        )
+    _draw_status(canvas, play)
+    _draw_ship(canvas, play, step[art + ART_SHIP], fade)
+    if play.banner_ticks:
+        if play.state == STATE_DEAD:
+            banner(canvas, b"Crashed!", INK_BAD)
+        else:
+            banner(canvas, b"Level clear!", INK_GOOD)
+    elif play.level_ms < 0:
+        centred(canvas, 24, b"Get ready" if play.level_ms < -1000 else b"Set", INK_TITLE, 2)
+    elif play.level_ms < 500 and play.counted_down:
+        centred(canvas, 24, b"Go!", INK_GOOD, 2)
+
+
+def _draw_spot(canvas: Canvas, spot: int, diameter: int, picture: int, fade: int) -> None:
+    centre = (diameter >> 1) - SPOT_BIAS
+    x = (spot & 0xFFF) + centre >> UNITS_PER_PIXEL_SHIFT
+    y = (spot >> 12 & 0xFFF) + centre >> UNITS_PER_PIXEL_SHIFT
+    _draw_centred(canvas, x, y, diameter >> UNITS_PER_PIXEL_SHIFT, picture, fade)
+
+
+def _draw_centred(canvas: Canvas, x: int, y: int, least: int, picture: int, fade: int) -> None:
+    width = max(canvas.sheet[picture], least)
+    height = max(canvas.sheet[picture + 1], least)
+    canvas.stretched(x - (width >> 1), y - (height >> 1), width, height, picture, fade)
+
+
+def _draw_ship(canvas: Canvas, play: Play, picture: int, fade: int) -> None:
+    ship = play.ship
+    x = ship.x >> UNITS_PER_PIXEL_SHIFT
+    y = ship.y >> UNITS_PER_PIXEL_SHIFT
+    if play.banner_ticks and play.state == STATE_DEAD:
+        radius = min(66 - play.banner_ticks >> 1, 9)
+        canvas.disc(x, y, radius, INK_FLAME + fade)
+        canvas.disc(x, y, radius >> 1, INK_TITLE + fade)
+        return
+    if (ship.run_x or ship.run_y) and not play.banner_ticks:
+        back_x = (ship.run_x < 0) - (ship.run_x > 0)
+        back_y = (ship.run_y < 0) - (ship.run_y > 0)
+        canvas.disc(x + 4 * back_x, y + 4 * back_y, 1, (INK_FLAME if play.level_ms & 32 else INK_TITLE) + fade)
+    _draw_centred(canvas, x, y, 0, picture, fade)
+    if play.power == POWER_ACTIVE and play.power_kind == POWERUP_SHIELD:
+        warning = play.power_ticks < WARNING_TICKS and play.power_ticks & 4
+        canvas.ring(x, y, 6, (INK_BAD if warning else INK_SHIELD) + fade)
+
+
+def _draw_status(canvas: Canvas, play: Play) -> None:
+    canvas.rect(0, STATUS_TOP, WIDTH, 16, INK_PANEL)
+    if play.power == POWER_ACTIVE and play.power_kind:
+        colour = INK_SHIELD if play.power_kind == POWERUP_SHIELD else INK_TITLE
+        canvas.rect(0, STATUS_TOP, play.power_ticks * WIDTH // POWER_TICKS, 2, colour)
+    if play.scoring:
+        canvas.number(46, STATUS_TEXT_TOP, play.score, INK_TEXT)
+        if play.change_ticks:
+            canvas.number(82, STATUS_TEXT_TOP, play.change, INK_BAD if play.change < 0 else INK_GOOD)
+        left = canvas.number(WIDTH - 3, STATUS_TEXT_TOP, play.high_score, INK_TITLE)
+        canvas.text(left - 28, STATUS_TEXT_TOP, b"Best", INK_HINT)
+    else:
+        left = canvas.number(36 + 6 * (play.targets > 99), STATUS_TEXT_TOP, play.targets, INK_HINT) - GLYPH_PITCH
+        canvas.text(left, STATUS_TEXT_TOP, b"/", INK_HINT)
+        canvas.number(left, STATUS_TEXT_TOP, play.collected, INK_TEXT)
+        canvas.number(WIDTH - 11, STATUS_TEXT_TOP, max(0, play.level_ms) // 1000, INK_TEXT)
+        canvas.text(WIDTH - 9, STATUS_TEXT_TOP, b"s", INK_HINT)

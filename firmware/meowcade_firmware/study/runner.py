@@ -1,0 +1,115 @@
+"""A study, tick by tick. It depends on its pack and its inputs alone, so the PC can run it again in step."""
+
+from typing import TYPE_CHECKING
+
+from meowcade_firmware.games.asteroid_impact.events import EVENT_STEP_BEGIN
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.play import Play
+from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
+from meowcade_firmware.study.inputs import UNSET, Inputs
+from meowcade_firmware.study.layout import (
+    HEADER_FIRST_STEP,
+    HEADER_INPUTS,
+    HEADER_MOST_PROMPTS,
+    HEADER_MOST_TEMPLATE_WORDS,
+    KIND_ADAPTIVE,
+    KIND_GAME,
+    KIND_PAGES,
+    STEP_KIND,
+    STEP_NEXT,
+    STEP_PROMPT_COUNT,
+    STEP_PULSES,
+    STEP_TICKS,
+)
+from meowcade_firmware.study.pages import Pages
+
+if TYPE_CHECKING:
+    from meowcade_firmware.games.asteroid_impact.adaptive import AdaptivePlay
+    from meowcade_firmware.study.prompts import Prompts
+    from meowcade_firmware.study.scripted import ScriptedInput
+
+
+class Study:
+    """Fill `inputs`, call `tick`, read the frame's state, and clear `inputs`."""
+
+    def __init__(self, pack: Pack) -> None:
+        header = pack.header
+        self.pack = pack
+        self.inputs = Inputs()
+        self.ship = Ship()
+        self.pages = Pages(pack.step, header[HEADER_INPUTS] > 0)
+        self.fixed = Play(pack, self.ship)
+        # Code that this study does not use stays out of the heap.
+        self.adaptive: AdaptivePlay | None = None
+        self.all_prompts: Prompts | None = None
+        self.script: ScriptedInput | None = None
+        if header[HEADER_MOST_TEMPLATE_WORDS]:
+            from meowcade_firmware.games.asteroid_impact.adaptive import AdaptivePlay
+
+            self.adaptive = AdaptivePlay(pack, self.ship)
+        if header[HEADER_MOST_PROMPTS]:
+            from meowcade_firmware.study.prompts import Prompts
+
+            self.all_prompts = Prompts(pack.step, header[HEADER_MOST_PROMPTS])
+        if header[HEADER_INPUTS]:
+            from meowcade_firmware.study.scripted import ScriptedInput
+
+            self.script = ScriptedInput(pack, header[HEADER_INPUTS])
+        self.play: Play | None = None  # these two are of the present step
+        self.prompts: Prompts | None = None
+        self.next_step = header[HEADER_FIRST_STEP]
+        self.position = -1  # in running order
+        self.step_ticks = self.pulses = self.events = self.checksum = 0
+        self.step_over = True
+        self.completed = self.ended = False
+
+    def tick(self) -> None:
+        inputs, step, ship = self.inputs, self.pack.step, self.ship
+        events = 0
+        if self.step_over:
+            events = EVENT_STEP_BEGIN
+            self._begin_step()
+        if self.script:
+            self.script.feed(inputs)
+        if inputs.pointer != UNSET:
+            ship.place(inputs.pointer & 0xFFF, inputs.pointer >> 12)
+        self.step_ticks += 1
+        self.pulses += inputs.pulses
+        over = inputs.next_step or self.step_ticks >= step[STEP_TICKS] or self.pulses >= step[STEP_PULSES]
+        play, prompts = self.play, self.prompts
+        if play:
+            play.tick(inputs.held)
+            events |= play.events
+            digest = play.digest + ship.x + 3 * ship.y
+            if prompts:
+                prompts.tick(inputs, self.step_ticks, self.pulses, play)
+                events |= prompts.events
+                digest += prompts.digest
+                if over or inputs.quit:
+                    prompts.end_step()
+        else:
+            if self.pages.tick(inputs):
+                over = True
+                if step[STEP_KIND] == KIND_PAGES:
+                    ship.place(START_X, START_Y)
+            digest = self.pages.stop + self.pages.answer
+        self.events = events
+        self.checksum = (self.checksum * 31 + digest + events + self.pulses + over) & 0xFFFF
+        if over or inputs.quit:
+            self.step_over = True
+            self.completed = over and not self.next_step
+            self.ended = self.completed or inputs.quit
+
+    def _begin_step(self) -> None:
+        step = self.pack.step
+        self.pack.load(self.next_step, step)
+        self.next_step = step[STEP_NEXT]
+        self.position += 1
+        self.step_ticks = self.pulses = 0
+        self.step_over = False
+        kind = step[STEP_KIND]
+        self.play = self.adaptive if kind == KIND_ADAPTIVE else self.fixed if kind == KIND_GAME else None
+        self.prompts = self.all_prompts if self.play and step[STEP_PROMPT_COUNT] else None
+        (self.play or self.pages).begin()
+        if self.prompts:
+            self.prompts.begin()

@@ -1,0 +1,209 @@
+"""Runs a study on a board: gathers and records its inputs, ticks it, and shows and sounds it."""
+
+from typing import TYPE_CHECKING
+
+from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, NO_STAMP, Board, after_us, elapsed_us
+from meowcade_firmware.engine.heap import free_bytes
+from meowcade_firmware.engine.loop import TICK_US, Loop
+from meowcade_firmware.engine.sound import Sound
+from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.sounds import Tunes
+from meowcade_firmware.games.asteroid_impact.view import banner, centred
+from meowcade_firmware.study.layout import (
+    FLAG_AUTOPILOT,
+    FLAG_TTL_IN,
+    HEADER_EFFECTS_VOLUME,
+    HEADER_FLAGS,
+    HEADER_MUSIC_VOLUME,
+    HEADER_TTL_EVENTS,
+    INK_GOOD,
+    INK_HINT,
+    INK_TITLE,
+    STEP_HAS_MUSIC,
+)
+from meowcade_firmware.study.protocol import (
+    ALLOCATED,
+    BASE,
+    DATA_BYTES,
+    DELAY_SHIFT,
+    END,
+    EVENT_STAMP,
+    FRAMES_DRAWN,
+    LATE,
+    PAUSE,
+    PIN_PULSE,
+    POINTER,
+    PRESS,
+    STATE_DONE,
+)
+from meowcade_firmware.study.runner import Study
+from meowcade_firmware.study.screen import Screen
+from meowcade_firmware.study.uplink import FULL_BYTES, STREAM_BYTES, Uplink
+
+if TYPE_CHECKING:
+    from meowcade_firmware.study.stand_in import StandIn
+    from meowcade_firmware.study.stimuli import Stimuli
+
+KEPT_FREE_BYTES = 10000
+WORK_US = 1500  # the longest piece of background work
+UNPACED_FRAME_TICKS = 256
+
+
+class Session:
+    def __init__(self, board: Board, run_id: int) -> None:
+        self.board = board
+        self.paced = board.clock.paced
+        self.loop = Loop(board.clock)
+        study = self.study = Study(Pack(board.store))
+        header = study.pack.header
+        self.link = Uplink(board, study.inputs, run_id)
+        self.screen = Screen(study)
+        self.sound = Sound(board.buzzer)
+        self.sound.volume = header[HEADER_EFFECTS_VOLUME]
+        self.sound.music_volume = header[HEADER_MUSIC_VOLUME]
+        self.tunes = Tunes(study.pack, self.sound)
+        self.stimuli: Stimuli | None = None
+        self.stand_in: StandIn | None = None
+        if study.all_prompts:
+            from meowcade_firmware.study.stimuli import Stimuli
+
+            self.stimuli = Stimuli(board, self.screen, self.tunes, self.link)
+        if header[HEADER_FLAGS] & FLAG_AUTOPILOT:
+            from meowcade_firmware.study.stand_in import StandIn
+
+            self.stand_in = StandIn(study, self.link)
+        self.listening = header[HEADER_FLAGS] & FLAG_TTL_IN
+        self.ttl_events = header[HEADER_TTL_EVENTS] & ~EVENT_PROMPT_ONSET
+        if board.pins and (self.listening or header[HEADER_TTL_EVENTS]):
+            board.pins.open(self.listening > 0, header[HEADER_TTL_EVENTS] > 0)
+        if study.adaptive:
+            study.adaptive.supply.spend(free_bytes(True) - KEPT_FREE_BYTES)
+
+    def run(self) -> None:
+        link = self.link
+        self.board.buttons.poll()
+        free = free_bytes(True)
+        try:
+            self.loop.run(self)
+            left = free_bytes(False)
+            link.record(FRAMES_DRAWN, 0, self.loop.frames + 1)
+            link.record(ALLOCATED, 0, max(0, free - left))
+            link.record(END, 0, left)
+        except Exception:
+            for _ in range(500):  # what was played before the fault still counts
+                self._wait()
+            raise
+        link.state = STATE_DONE
+        self._say(b"Thank you!", INK_GOOD, b"")
+        while link.length:
+            self._wait()
+
+    def tick(self) -> bool:
+        study, link, loop = self.study, self.link, self.loop
+        if loop.ticks == 1:
+            link.record(BASE, self.paced, loop.due_us)
+        if link.length >= FULL_BYTES:
+            self._pause()
+        if self.stand_in:
+            self.stand_in.act()
+        self._gather()
+        if not (study.script or self.stand_in):
+            study.inputs.held = (self.board.buttons.held | study.inputs.pressed) & DPAD
+        study.tick()
+        if study.events:
+            self._stamp(study.events)
+        if loop.delay_us >= TICK_US:
+            link.record(LATE, 0, loop.delay_us)
+        link.record_tick(study.checksum, min(loop.delay_us >> DELAY_SHIFT, 255))
+        self._present()
+        return not study.ended
+
+    def draw(self) -> None:
+        if self.paced or not self.loop.ticks % UNPACED_FRAME_TICKS:
+            self.screen.draw()
+            self.board.display.show(self.screen.canvas)
+
+    def idle(self, spare_us: int) -> bool:
+        if not self.paced:
+            return False
+        self._gather()
+        play = self.study.play
+        return self.link.pump() or (spare_us > WORK_US and play is not None and play.work())
+
+    def _gather(self) -> None:
+        """Presses are recorded as they come, between ticks too, so that a response's marker need not wait for one."""
+        link, buttons, pins = self.link, self.board.buttons, self.board.pins
+        if link.length >= FULL_BYTES or self.study.script:
+            return
+        buttons.poll()
+        if buttons.pressed:
+            for index in range(BUTTON_COUNT):
+                if buttons.pressed >> index & 1:
+                    link.take_input(PRESS, index, buttons.stamp_us(index))
+        if buttons.pointer_x >= 0:
+            link.take_input(POINTER, 0, buttons.pointer_x | buttons.pointer_y << 12)
+        while self.listening and pins and link.length < FULL_BYTES:
+            stamp = pins.take_edge_us()
+            if stamp == NO_STAMP:
+                break
+            link.take_input(PIN_PULSE, 0, stamp)
+
+    def _stamp(self, events: int) -> None:
+        pins = self.board.pins
+        events &= self.ttl_events
+        if pins and pins.echo_buttons & self.study.inputs.pressed and not self.stand_in:
+            events &= ~EVENT_PROMPT_RESPONSE  # the button's own interrupt has sent it
+        stamp = self.board.clock.now_us()
+        if pins and events:
+            pins.pulse()
+        self.link.record(EVENT_STAMP, 0, stamp)
+
+    def _present(self) -> None:
+        study, link = self.study, self.link
+        pulses = study.inputs.pulses
+        study.inputs.clear()
+        if self.paced or link.length - link.sent >= DATA_BYTES:
+            link.pump()
+        if self.screen.follow(pulses):
+            self.board.display.set_palette(self.screen.palette)
+        if not self.paced:
+            return
+        self.sound.music(self.tunes.music if study.pack.step[STEP_HAS_MUSIC] else None)
+        self.sound.tick()
+        if study.play:
+            self.tunes.effect(study.play.tune)
+        if self.stimuli and study.prompts and study.prompts.busy:
+            self.stimuli.follow(study.prompts, study.step_over)
+
+    def _pause(self) -> None:
+        """The PC has been away for too long. Game time stands still until it has caught up."""
+        link, clock = self.link, self.board.clock
+        if not self.paced:
+            while link.length >= FULL_BYTES:
+                self._wait()
+            return
+        self._say(b"Paused", INK_TITLE, b"Waiting for the PC")
+        waited_ms = 0
+        stamp = self.loop.due_us
+        while link.length > STREAM_BYTES >> 2:
+            self._wait()
+            passed_ms = elapsed_us(stamp, clock.now_us()) // 1000
+            waited_ms += passed_ms
+            stamp = after_us(stamp, 1000 * passed_ms)
+        self.board.buttons.poll()
+        self.loop.restart()
+        link.record(PAUSE, 0, waited_ms)
+        link.record(BASE, self.paced, self.loop.due_us)
+
+    def _say(self, heading: bytes, colour: int, text: bytes) -> None:
+        canvas = self.screen.canvas
+        self.sound.stop()
+        canvas.clear()
+        banner(canvas, heading, colour)
+        centred(canvas, 80, text, INK_HINT, 1)
+        self.board.display.show(canvas)
+
+    def _wait(self) -> None:
+        if not self.link.pump():
+            self.board.clock.nap(1000 * self.paced)

@@ -18,11 +18,12 @@ VERIFY = 0x44  # value: size. The answer goes on with a CRC of that much of the 
 START = 0x45  # value: the run's ID. Answered with STATE
 ACKNOWLEDGE = 0x46  # value: bytes of the stream that are on disk. Argument: 1 to have the rest sent again
 PING = 0x47  # answered with PONG
-COMMAND = 0x48  # argument: its sequence number. Value: an input record's kind, and its argument shifted by 8
+# Argument: its sequence number. Value: an input record's kind, and its argument shifted by 8. That record confirms it.
+COMMAND = 0x48
 
 # Packets from the board
 STATE = 0x61  # argument: one of the three below. Value: the run's ID
-DATA = 0x62  # argument: the next command's sequence number. Value: offset; then bytes of the stream
+DATA = 0x62  # value: offset; then bytes of the stream
 PONG = 0x63  # argument: the ping's. Value: a stamp
 
 STATE_WAITING = 0

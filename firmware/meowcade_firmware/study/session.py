@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, NO_STAMP, Board, after_us, elapsed_us
+from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, MENU, NO_STAMP, Board, after_us, elapsed_us
 from meowcade_firmware.engine.heap import free_bytes
 from meowcade_firmware.engine.loop import TICK_US, Loop
 from meowcade_firmware.engine.sound import Sound
@@ -95,9 +95,11 @@ class Session:
                 self._wait()
             raise
         link.state = STATE_DONE
-        self._say(b"Thank you!", INK_GOOD, b"")
-        while link.length:
+        self._say(b"Thank you!", INK_GOOD, b"MENU: games")
+        buttons = self.board.buttons
+        while link.length or not buttons.pressed & MENU:
             self._wait()
+            buttons.poll()
 
     def tick(self) -> bool:
         study, link, loop = self.study, self.link, self.loop
@@ -167,8 +169,6 @@ class Session:
             link.pump()
         if self.screen.follow(pulses):
             self.board.display.set_palette(self.screen.palette)
-        if not self.paced:
-            return
         self.sound.music(self.tunes.music if study.pack.step[STEP_HAS_MUSIC] else None)
         self.sound.tick()
         if study.play:

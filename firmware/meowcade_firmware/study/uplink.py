@@ -62,7 +62,7 @@ class Uplink:
         if not wire.flush() or self.sent == self.length:
             return heard > 0
         size = min(self.length - self.sent, DATA_BYTES)
-        wire.send(DATA, self.next_command, self.offset + self.sent, self.stream, size << 16 | self.sent)
+        wire.send(DATA, 0, self.offset + self.sent, self.stream, size << 16 | self.sent)
         self.sent += size
         return True
 

@@ -6,6 +6,8 @@ from meowcade_firmware.study.protocol import (
     DIGEST_BYTES,
     HEAD_BYTES,
     HELLO,
+    PING,
+    PONG,
     REFUSED,
     RESERVE,
     START,
@@ -32,6 +34,8 @@ def receive_study(board: Board) -> int:
         kind, value = wire.packet[0], head_value(wire.packet, 0)
         if kind == HELLO:
             wire.send(STATE, STATE_WAITING, 0)
+        elif kind == PING:
+            wire.send(PONG, wire.packet[1], board.clock.now_us())
         elif kind == RESERVE:
             try:
                 store.reserve_study(value)

@@ -51,6 +51,7 @@ class Manifest(BaseModel):
     rules_version: int
     meowcade_version: str
     run_id: int
+    pack_sha256: str = ""
     started: str  # ISO 8601, with the zone
     subject_number: str
     subject_run: str

@@ -1,0 +1,61 @@
+"""Runs the board's study again on the PC, from the board's stream, and holds it to the board's checksums."""
+
+from array import array
+from collections.abc import Callable
+
+from meowcade.errors import MeowcadeError
+from meowcade_firmware.engine.heap import PLENTY
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.study.protocol import BASE, HEAD_BYTES, TICK, TICK_BYTES
+from meowcade_firmware.study.runner import Study
+from meowcade_firmware.study.wire import head_value
+
+
+class PackBytes:
+    def __init__(self, data: bytes) -> None:
+        self.data = data
+
+    def read(self, offset: int, buffer: "bytearray | array[int]", size: int) -> None:
+        part = self.data[offset : offset + size]
+        memoryview(buffer).cast("B")[: len(part)] = part
+
+
+class Follower:
+    def __init__(self, pack: bytes) -> None:
+        self.study = Study(Pack(PackBytes(pack)))
+        if self.study.adaptive:
+            self.study.adaptive.supply.spend(PLENTY)
+        self.frame = 0
+        self.taken = 0  # bytes of the stream
+        self._rest = b""
+
+    def feed(self, data: bytes, on_record: Callable[[int, int, int], None], on_frame: Callable[[int], None]) -> None:
+        """`on_record` gets a kind, argument and value. `on_frame` gets a tick's delay, while `study` shows its frame."""
+        self.taken += len(data)
+        data = self._rest + data
+        study, inputs = self.study, self.study.inputs
+        at, end = 0, len(data)
+        while at + TICK_BYTES <= end:
+            kind = data[at]
+            if kind & TICK:
+                self.frame += 1
+                inputs.held = kind ^ TICK
+                if not study.ended:
+                    study.tick()
+                    if study.checksum == data[at + 1] | data[at + 2] << 8:
+                        on_frame(data[at + 3])
+                        inputs.clear()
+                        at += TICK_BYTES
+                        continue
+                raise MeowcadeError(
+                    f"The board's game and the PC's copy of it disagree at frame {self.frame}. The rows before that "
+                    "frame are right, and none after it was written."
+                )
+            if at + HEAD_BYTES > end:
+                break
+            value = head_value(data, at)
+            on_record(kind, data[at + 1], value)
+            if kind < BASE:
+                inputs.apply(kind, data[at + 1], value)
+            at += HEAD_BYTES
+        self._rest = data[at:]

@@ -1,0 +1,79 @@
+"""Turns journal entries into the rows of every log, the same way in a run, a resumed run and a replay."""
+
+from collections.abc import Callable
+
+from meowcade.recording import columns
+from meowcade.recording.follower import Follower
+from meowcade.recording.journal import Command, Entry, Probe
+from meowcade.recording.manifest import Manifest, Summary
+from meowcade.recording.original_rows import OriginalRows
+from meowcade.recording.timeline import Timeline
+from meowcade_firmware.study import protocol
+
+
+class Logbook:
+    def __init__(self, manifest: Manifest, pack: bytes) -> None:
+        self.follower = Follower(pack)
+        self.study = self.follower.study
+        self.timeline = Timeline(self.study, manifest.plan)
+        self.on_record: Callable[[int, int, int], None] | None = None
+        self.on_frame: Callable[[], None] | None = None
+        self.ended = False
+        self._figures: dict[int, int] = {}
+        self._original = rows = OriginalRows(self.study, manifest.plan, manifest.subject_number, manifest.subject_run)
+        self._lines = {
+            columns.FRAMES: rows.frames,
+            columns.REACTIONS: rows.reactions,
+            columns.SURVEY: rows.survey,
+            columns.EVENTS: rows.events,
+            columns.TIMING: self.timeline.rows,
+        }
+        for name, header in columns.columns(manifest.plan.asteroid_columns).items():
+            self._lines[name].append(",".join(header) + "\n")
+
+    def add(self, entry: Entry) -> None:
+        if isinstance(entry, bytes):
+            self.follower.feed(entry, self._add_record, self._add_frame)
+        elif isinstance(entry, Probe):
+            self.timeline.clock.add(entry)
+        elif isinstance(entry, Command):
+            self.timeline.unconfirmed.append(entry)
+        else:
+            self.timeline.add_note(entry)
+
+    def take_rows(self) -> dict[str, bytes]:
+        """The whole rows made since the last call, by file."""
+        taken = {name: "".join(lines).encode() for name, lines in self._lines.items() if lines}
+        for name in taken:
+            self._lines[name].clear()
+        return taken
+
+    def summary(self, failure: str = "") -> Summary:
+        timeline = self.timeline
+        return Summary(
+            outcome="failed" if failure else "completed" if self.study.completed else "quit",
+            message=failure,
+            frames=timeline.frame,
+            late_frames=timeline.late_frames,
+            longest_delay_us=timeline.longest_delay_us,
+            frames_drawn=self._figures.get(protocol.FRAMES_DRAWN),
+            alloc_bytes=self._figures.get(protocol.ALLOCATED),
+            free_bytes=self._figures.get(protocol.END),
+            clock=timeline.clock.fit(timeline.origin_us),
+        )
+
+    def _add_record(self, kind: int, argument: int, value: int) -> None:
+        self.timeline.add_record(kind, argument, value)
+        if kind >= protocol.FRAMES_DRAWN:
+            self._figures[kind] = value
+        if kind == protocol.END:
+            self.ended = True
+            self.timeline.add_end()
+        if self.on_record:
+            self.on_record(kind, argument, value)
+
+    def _add_frame(self, delay: int) -> None:
+        self.timeline.add_frame(delay)
+        if self.on_frame:
+            self.on_frame()
+        self._original.add_frame(self.timeline.frame)

@@ -1,0 +1,167 @@
+"""`timing.csv`: what happened, to the microsecond, on the board's clock and the PC's."""
+
+from collections import deque
+from typing import NamedTuple
+
+from meowcade.plan import Plan
+from meowcade.recording.cells import cell
+from meowcade.recording.clock import ClockMap, unwrap
+from meowcade.recording.journal import Command, Note
+from meowcade.recording.original_rows import event_names
+from meowcade_firmware.engine.loop import TICK_US
+from meowcade_firmware.study import prompts as prompt_states
+from meowcade_firmware.study import protocol
+from meowcade_firmware.study.layout import STEP_KEYS
+from meowcade_firmware.study.prompts import COMPLETE, FAILED, Prompts
+from meowcade_firmware.study.runner import Study
+
+COMMAND_KINDS = (protocol.PC_PULSE, protocol.KEY, protocol.NEXT_STEP, protocol.QUIT)
+OPERATOR_EVENTS = {protocol.NEXT_STEP: "operator_next", protocol.QUIT: "operator_quit"}
+OUTCOMES = {
+    prompt_states.COMPLETE: "prompt_response",
+    prompt_states.FAILED: "prompt_failed",
+    prompt_states.TIMEOUT: "prompt_timeout",
+    prompt_states.TIMEOUT_STEP_END: "prompt_step_end",
+}
+
+
+class Arrival(NamedTuple):
+    """An input that waits for the next frame."""
+
+    kind: int
+    argument: int
+    board_us: int
+    source: str
+    pc_us: int | None = None
+
+
+class Timeline:
+    """Board times here do not wrap. The file counts them from `origin_us`, when the first frame was due."""
+
+    def __init__(self, study: Study, plan: Plan) -> None:
+        self.rows: list[str] = []
+        self.clock = ClockMap()
+        self.unconfirmed: deque[Command] = deque()
+        self.commands_confirmed = self.frame = self.origin_us = self.due_us = self.event_us = 0
+        self.late_frames = self.longest_delay_us = self.pauses = self.pulses = self.missed_markers = 0
+        self._study = study
+        self._plan = plan
+        self._late_us = 0
+        self._arrivals: list[Arrival] = []
+        self._onsets_us: dict[int, int] = {}
+
+    def time_of(self, stamp: int) -> int:
+        return unwrap(stamp, self.due_us)
+
+    def add_note(self, note: Note) -> None:
+        self.missed_markers += note.event == "marker_missed"
+        self._row(note.event, self.clock.board_us(note.pc_us), pc_us=note.pc_us, detail=note.detail)
+
+    def add_record(self, kind: int, argument: int, value: int) -> None:
+        if kind in COMMAND_KINDS and self.unconfirmed:
+            command = self.unconfirmed.popleft()
+            self.commands_confirmed += 1
+            board_us = self.clock.board_us(command.pc_us)
+            self._arrivals.append(Arrival(kind, argument, board_us, command.source, command.pc_us))
+        elif kind in (protocol.PRESS, protocol.PIN_PULSE):
+            source = "button" if kind == protocol.PRESS else "ttl"
+            self._arrivals.append(Arrival(kind, argument, self.time_of(value), source))
+        elif kind == protocol.EVENT_STAMP:
+            self.event_us = self.time_of(value)
+        elif kind == protocol.LATE:
+            self._late_us = value
+        elif kind == protocol.ONSET:
+            onset_us = self._onsets_us[argument] = self.time_of(value)
+            names = self._plan.steps[self._study.position].prompts[argument]
+            self._row("prompt_onset", onset_us, prompt=argument + 1, detail=names.image)
+        elif kind == protocol.PAUSE:
+            self.pauses += 1
+            self._row("pause", self.due_us, delay_us=value * 1000)
+            self.due_us += value * 1000
+        elif kind == protocol.BASE and self.frame:
+            self.due_us = self.time_of(value)
+        elif kind == protocol.BASE:
+            self.origin_us = self.due_us = unwrap(value, self.clock.latest.board_us if self.clock.latest else 0)
+
+    def add_frame(self, delay: int) -> None:
+        study = self._study
+        self.frame += 1
+        delay_us = self._late_us or delay << protocol.DELAY_SHIFT
+        began_us = self.due_us + delay_us
+        self.due_us += TICK_US
+        if delay_us > self.longest_delay_us:
+            self.longest_delay_us = delay_us
+        if self._late_us:
+            self._late_us = 0
+            self.late_frames += 1
+            self._row("late_frame", began_us, delay_us=delay_us)
+        if study.inputs.pulses or self._arrivals:
+            self._add_inputs(began_us)
+        if study.events:
+            for name in event_names(study.events):
+                self._row(name, self.event_us)
+        if study.prompts and (study.prompts.busy or study.inputs.key_count):
+            self._add_prompts(study.prompts, began_us)
+        self._arrivals.clear()
+
+    def add_end(self) -> None:
+        for command in self.unconfirmed:
+            if command.kind == protocol.PC_PULSE:
+                self.add_note(Note("pulse_after_end", command.pc_us, command.source))
+
+    def _add_inputs(self, began_us: int) -> None:
+        pulses = [arrival for arrival in self._arrivals if arrival.kind in (protocol.PC_PULSE, protocol.PIN_PULSE)]
+        pulses += [Arrival(protocol.PC_PULSE, 0, began_us, "scripted")] * (self._study.inputs.pulses - len(pulses))
+        self.pulses += len(pulses)
+        for pulse in pulses:
+            delay_us = max(0, began_us - pulse.board_us)
+            self._row("pulse", pulse.board_us, pc_us=pulse.pc_us, delay_us=delay_us, detail=pulse.source)
+        for arrival in self._arrivals:
+            if arrival.kind in OPERATOR_EVENTS:
+                self._row(OPERATOR_EVENTS[arrival.kind], arrival.board_us, pc_us=arrival.pc_us)
+
+    def _add_prompts(self, prompts: Prompts, began_us: int) -> None:
+        inputs = self._study.inputs
+        unused = dict.fromkeys(inputs.keys[: inputs.key_count])
+        for index, prompt in enumerate(prompts.all[: prompts.count] if prompts.busy else ()):
+            if prompt.state in (COMPLETE, FAILED):
+                unused.pop(prompt.key, None)
+                press = self._press_of(prompt.key, began_us)
+                scripted = press.source == "scripted"
+                reaction_us = prompt.shown_ms * 1000 if scripted else press.board_us - self._onsets_us[index]
+                self._key_row(OUTCOMES[prompt.state], prompt.key, press, index + 1, reaction_us)
+            elif prompt.state in OUTCOMES:
+                self._row(OUTCOMES[prompt.state], began_us, prompt=index + 1)
+            if prompt.dropped:
+                self._row("prompt_dropped", began_us, prompt=index + 1)
+        for key in unused:
+            self._key_row("false_alarm", key, self._press_of(key, began_us))
+
+    def _press_of(self, key: int, began_us: int) -> Arrival:
+        step = self._study.pack.step
+        first = step[STEP_KEYS] + 1
+        buttons = sum({step[at] for at in range(first, first + 2 * step[first - 1], 2) if step[at + 1] == key})
+        for arrival in self._arrivals:
+            pressed = arrival.kind == protocol.PRESS and buttons >> arrival.argument & 1
+            if pressed or (arrival.kind == protocol.KEY and arrival.argument == key):
+                return arrival
+        return Arrival(protocol.KEY, key, began_us, "scripted")
+
+    def _key_row(self, event: str, key: int, press: Arrival, prompt: int | str = "", reaction_us: int | str = "") -> None:
+        self._row(event, press.board_us, press.pc_us, prompt, self._plan.keys[key], reaction_us, detail=press.source)
+
+    def _row(
+        self,
+        event: str,
+        board_us: int,
+        pc_us: int | None = None,
+        prompt: int | str = "",
+        key: str = "",
+        reaction_us: int | str = "",
+        delay_us: int | str = "",
+        detail: str = "",
+    ) -> None:
+        step = self._plan.steps[max(self._study.position, 0)].number
+        times = f"{board_us - self.origin_us if self.due_us else ''},{pc_us or self.clock.pc_us(board_us)}"
+        cells = f"{prompt},{cell(key)},{reaction_us},{delay_us},{cell(detail)}"
+        self.rows.append(f"{cell(event)},{self.frame},{step},{times},{cells}\n")

@@ -1,0 +1,35 @@
+"""How large a study may be. The ranges keep every value on the board under 2^30."""
+
+FILE_BYTES = 4 << 20  # a script, level or list
+MEDIA_BYTES = 64 << 20  # a picture, sound, font or scripted input
+PACK_BYTES = 1 << 20
+PICTURE_PIXELS = 25_000_000
+
+STEPS = 1000
+LEVELS = 250  # or templates, in one step
+PROMPTS = 16
+SHOWTIMES = 2000
+POSITIONS = 1000
+OPTIONS = 255
+KEYS = 255
+TEXT_CHARACTERS = 10_000
+CODE_BYTES = 64
+
+ASTEROIDS = 64
+CRYSTALS = 500
+POWERUPS = 500
+TEMPLATE_TARGETS = 200
+TEMPLATE_POWERUPS = 200
+TEMPLATE_CHOICES = 100
+SHOWING = 16
+
+SECONDS = 1_000_000
+PULSES = 1_000_000_000
+LIFETIME_MS = 10_000_000  # anything longer is for ever
+POSITION_LEAST = -1000
+POSITION_MOST = 2047
+SPEED = 200
+DIAMETER = 1280
+LEVEL_SCORE = 500
+POINTS = 100_000
+SEED_BITS = 128

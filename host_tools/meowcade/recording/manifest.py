@@ -58,6 +58,7 @@ class Manifest(BaseModel):
     board: BoardInfo
     settings: dict[str, Any]  # the options of `meowcade run`
     copies: dict[str, str] = {}  # where the operator asked for a log as well, by its name in the recording
+    sources: dict[str, str] = {}  # where the recording keeps each file that the study was made from
     plan: Plan
     summary: Summary | None = None  # missing while the run goes on, and if the bridge was killed
 

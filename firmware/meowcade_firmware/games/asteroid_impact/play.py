@@ -76,9 +76,13 @@ class Play:
 
     def begin(self) -> None:
         """Starts the step that the pack has loaded."""
-        self.level_index = self.banner_ticks = self.score = 0
+        self.go_to(0)
+
+    def go_to(self, level_index: int) -> None:
+        self.level_index = level_index
         self.attempt = 1
-        self.won = self.scoring = False
+        self.banner_ticks = 0
+        self.won = False
         self._load_level()
 
     def tick(self, held: int) -> None:
@@ -168,15 +172,12 @@ class Play:
     def _close_banner(self) -> None:
         if not self.won:
             self.attempt += 1
+            self._load_level()
         elif self.state == STATE_DEAD:
             self.state = STATE_COMPLETED
             self.banner_ticks = BANNER_TICKS
-            return
         else:
-            self.won = False
-            self.attempt = 1
-            self.level_index = (self.level_index + 1) % self.pack.step[STEP_LEVEL_COUNT]
-        self._load_level()
+            self.go_to((self.level_index + 1) % self.pack.step[STEP_LEVEL_COUNT])
 
     def _announce(self, event: int, tune: int) -> None:
         self.events |= event

@@ -1,0 +1,240 @@
+"""Starts a run, or takes one up again, and sees it to its end."""
+
+import queue
+import secrets
+import sys
+import threading
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from dataclasses import dataclass, replace
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+
+from PIL.Image import Image
+from rich.console import Console
+
+from meowcade import __version__
+from meowcade.bridge import pc_clock, unfinished
+from meowcade.bridge.bridge import Bridge, pc_keys
+from meowcade.devices import find_again, find_port, port_identity, start_program
+from meowcade.errors import MeowcadeError
+from meowcade.link.channel import Channel
+from meowcade.link.connection import Connection, SerialConnection, SocketConnection, connect
+from meowcade.link.upload import send_pack
+from meowcade.operator.supervise import has_display, supervise
+from meowcade.plan import KeyboardIn, Plan
+from meowcade.recording.clock import BATCH
+from meowcade.recording.destination import Destination
+from meowcade.recording.journal import Note, Probe
+from meowcade.recording.manifest import BoardInfo, Manifest, Summary, load_manifest
+from meowcade.recording.recorder import Recorder, pack_digest
+from meowcade.recording.viewer import Viewer
+from meowcade.script.compiler import Study, StudyOptions, compile_study
+from meowcade.triggers.rack import Triggers, open_triggers
+from meowcade_firmware.study.protocol import PING, PONG, RULES_VERSION
+from meowcade_sim.options import SimOptions, WindowOptions
+from meowcade_sim.process import SimProcess
+
+SIM = "sim"
+SWITCH_S = 0.001  # how long drawing or printing may keep the bridge's thread from a marker
+
+
+@dataclass(frozen=True)
+class Desk:
+    """The operator's side of a run."""
+
+    console: Console
+    window: WindowOptions
+    headless: bool = False
+    mirror: bool = False
+
+
+@dataclass(frozen=True)
+class Wiring:
+    port: str | None = None
+    fast: bool = False
+    emulate_scanner: float | None = None
+    lsl: bool = False
+
+
+@dataclass(frozen=True)
+class Result:
+    folder: Path
+    summary: Summary
+
+
+def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, desk: Desk) -> Result:
+    on_sim = wiring.port == SIM
+    destination.check()
+    study = compile_study(replace(options, board=SIM) if on_sim else options)
+    for note in study.notes:
+        desk.console.print(note, markup=False, highlight=False)
+    _check_wiring(options, wiring)
+    paced = not (on_sim and (wiring.fast or options.inputs))
+    settings = vars(options) | vars(wiring) | {"seed": study.plan.seed, "triggers": paced and not options.inputs}
+    with ExitStack() as stack:
+        triggers = stack.enter_context(_open_triggers(study.plan, settings))
+        window_events: queue.SimpleQueue[tuple[str, str, int]] = queue.SimpleQueue()
+        if on_sim:
+            connection, board = _start_sim(stack, study, paced, desk, lambda *event: window_events.put(event))
+        else:
+            connection, board = _start_board(find_port(wiring.port), desk)
+        channel = Channel(stack.enter_context(closing(connection)))
+        send_pack(channel, study.pack)
+        probes = _probe(channel)
+        manifest = Manifest(
+            rules_version=RULES_VERSION,
+            meowcade_version=__version__,
+            run_id=1 + secrets.randbelow((1 << 30) - 1),
+            pack_sha256=pack_digest(study.pack),
+            started=datetime.now().astimezone().isoformat(timespec="seconds"),
+            subject_number=destination.subject_number,
+            subject_run=destination.subject_run,
+            board=board,
+            settings=settings,
+            plan=study.plan,
+        )
+        recorder = stack.enter_context(destination.open(manifest, study.pack, study.sources))
+        for probe in probes:
+            recorder.add(probe)
+        if not on_sim:
+            unfinished.remember(manifest.run_id, recorder.folder)
+        bridge = Bridge(channel, recorder, triggers, new=True)
+        threading.Thread(target=_relay, args=(window_events, bridge), daemon=True).start()
+        return _conduct(bridge, recorder, desk, own_window=on_sim and not desk.headless)
+
+
+def resume_run(folder: Path, port: str | None, desk: Desk, only_to_end: bool = False) -> Result:
+    manifest = load_manifest(folder)
+    if manifest.summary and manifest.summary.outcome != "failed":
+        raise MeowcadeError(f"The run in {folder} has ended, so there is nothing to resume.")
+    board = manifest.board
+    port = board.port if board.name == SIM else port or find_again(board.identity, board.port)
+    if not port:
+        raise MeowcadeError(f"The board of {folder} is not attached. Plug it in, or name its port with --port.")
+    settings = manifest.settings | {"triggers": manifest.settings["triggers"] and not only_to_end}
+    with ExitStack() as stack:
+        triggers = stack.enter_context(_open_triggers(manifest.plan, settings))
+        recorder = stack.enter_context(Recorder(folder, manifest, "a"))
+        connection = stack.enter_context(closing(connect(port, board.identity)))
+        bridge = Bridge(Channel(connection), recorder, triggers, new=False)
+        if only_to_end:
+            bridge.quit()
+        return _conduct(bridge, recorder, desk, own_window=False)
+
+
+def _check_wiring(options: StudyOptions, wiring: Wiring) -> None:
+    if wiring.fast and wiring.port != SIM:
+        raise MeowcadeError("--fast needs --port sim: a board runs in real time.")
+    if (wiring.fast or options.inputs) and (wiring.emulate_scanner or wiring.lsl):
+        raise MeowcadeError("--emulate-scanner and --lsl are for live runs, so not with --fast or --inputs.")
+    if wiring.port == SIM and options.ttl_in:
+        raise MeowcadeError("--ttl-in needs a board: the simulator has no pin. Rehearse with --emulate-scanner.")
+
+
+def _open_triggers(plan: Plan, settings: dict[str, Any]) -> Triggers:
+    if not settings["triggers"]:
+        return Triggers()
+    return open_triggers(plan, settings["emulate_scanner"], settings["lsl"], "meowcade")
+
+
+def _start_sim(
+    stack: ExitStack, study: Study, paced: bool, desk: Desk, on_event: Callable[[str, str, int], None]
+) -> tuple[Connection, BoardInfo]:
+    window = None if desk.headless else desk.window
+    options = SimOptions(window, not paced, sorted(pc_keys(study.plan)), study.samples)
+    url = stack.enter_context(SimProcess(options, on_event)).url
+    return SocketConnection(url), BoardInfo(name=SIM, port=url, interpreter=sys.version.split()[0], paced=paced)
+
+
+def _start_board(port: str, desk: Desk) -> tuple[Connection, BoardInfo]:
+    if recording := unfinished.recording_on(port):
+        desk.console.print(f"The board is still in the run of {recording}. Saving the rest of that first.", markup=False)
+        resume_run(recording, port, replace(desk, headless=True), only_to_end=True)
+    started = start_program(port, "study")
+    board = BoardInfo(
+        name=started.board_name,
+        port=port,
+        unique_id=started.unique_id,
+        identity=port_identity(port),
+        interpreter=started.interpreter,
+        firmware_id=started.firmware_id,
+    )
+    return SerialConnection(port, board.identity, started.serial), board
+
+
+def _probe(channel: Channel) -> list[Probe]:
+    """Relates the clocks before the first frame needs it."""
+    probes = []
+    for number in range(BATCH):
+        sent_us = pc_clock.now_us()
+        channel.send(PING, number)
+        pong = channel.listen(PONG, 0.5)
+        if pong and pong.argument == number:
+            probes.append(Probe(sent_us, pc_clock.now_us() - sent_us, pong.value))
+    return probes
+
+
+def _relay(events: "queue.SimpleQueue[tuple[str, str, int]]", bridge: Bridge) -> None:
+    while True:
+        kind, name, stamp_ns = events.get()
+        if kind == "key":
+            bridge.key(name, stamp_ns)
+        elif kind == "next":
+            bridge.next_step()
+        elif kind == "quit":
+            bridge.quit()
+        else:
+            bridge.note(kind)
+
+
+def _conduct(bridge: Bridge, recorder: Recorder, desk: Desk, own_window: bool) -> Result:
+    """`own_window`: the simulator has a window, which takes the operator's keys too."""
+    manifest = recorder.manifest
+    finished = threading.Event()
+    failures: list[Exception] = []
+
+    def run() -> None:
+        try:
+            bridge.run()
+        except Exception as error:
+            failures.append(error)
+        finally:
+            finished.set()
+
+    keyed = manifest.settings["triggers"] and isinstance(manifest.plan.triggers_in, KeyboardIn)
+    windowed = (desk.mirror or keyed) and not (own_window or desk.headless) and has_display()
+    mirror = _mirror(bridge) if windowed and desk.mirror else None
+    sys.setswitchinterval(SWITCH_S)
+    threading.Thread(target=run, daemon=True).start()
+    window = desk.window if windowed else None
+    supervise(bridge, finished, window, not (windowed or own_window), mirror, desk.console, pc_keys(manifest.plan))
+    return _finish(recorder, failures[0] if failures else None)
+
+
+def _mirror(bridge: Bridge) -> Callable[[], Image]:
+    viewer = Viewer(bridge.logbook.study)
+
+    def picture() -> Image:
+        with bridge.lock:
+            viewer.describe()
+        return viewer.picture()
+
+    return picture
+
+
+def _finish(recorder: Recorder, failure: Exception | None) -> Result:
+    manifest, folder = recorder.manifest, recorder.folder
+    manifest.summary = summary = recorder.logbook.summary(str(failure or ""))
+    if not failure:
+        manifest.save(folder)
+        unfinished.forget(manifest.run_id)
+        return Result(folder, summary)
+    with suppress(MeowcadeError, OSError):  # the disk may be what failed
+        manifest.save(folder)
+        recorder.add(Note("board_error", pc_clock.now_us(), str(failure)[:4000]))
+    if not isinstance(failure, MeowcadeError):
+        raise failure
+    advice = f" If the board is still in the run, `meowcade run --resume {folder}` goes on with it."
+    raise MeowcadeError(f"{failure}\nWhat was recorded is in {folder}.{advice * (manifest.board.name != SIM)}")

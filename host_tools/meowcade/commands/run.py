@@ -1,0 +1,149 @@
+"""`meowcade run`. It takes every option of the original Asteroid Impact, and their unique prefixes."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+from typer import Option
+from typer.core import TyperCommand
+
+from meowcade.errors import MeowcadeError
+
+ORIGINAL_OPTIONS = (
+    "--script-json --levels-json --single-level-json --subject-number --subject-run --log-filename "
+    "--reaction-log-filename --survey-log-filename --log-overwrite --trigger-blink --music-volume --effects-volume "
+    "--display-width --display-height --display-mode --window-x --window-y --list-modes --parallel-test-address"
+)
+
+
+class Switch(StrEnum):
+    true = "true"
+    false = "false"
+
+
+class DisplayMode(StrEnum):
+    windowed = "windowed"
+    fullscreen = "fullscreen"
+
+
+class PrefixCommand(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:  # noqa: ANN401
+        options = {name: param for param in self.get_params(ctx) for name in param.opts}
+        is_value = False
+        for index, word in enumerate(args):
+            name, equals, value = word.partition("=")
+            if not is_value and name.startswith("--") and name not in options:
+                # A prefix that the original took keeps its meaning, whatever has been added since.
+                matches = [option for option in ORIGINAL_OPTIONS.split() if option.startswith(name)]
+                matches = matches or [option for option in options if option.startswith(name)]
+                if len(matches) > 1:
+                    ctx.fail(f"{name} could be {' or '.join(matches)}.")
+                name = matches[0] if matches else name
+                args[index] = name + equals + value
+            is_value = not (is_value or equals) and name in options and not getattr(options[name], "is_flag", False)
+        return super().parse_args(ctx, args)
+
+
+def run(
+    port: Annotated[str | None, Option(help="The board's port, or sim. Default: the one attached board.")] = None,
+    script_json: Annotated[Path | None, Option(help="The study's script.")] = None,
+    levels_json: Annotated[Path | None, Option(help="Instead, a list of levels to play without end.")] = None,
+    single_level_json: Annotated[Path | None, Option(help="Instead, one level.")] = None,
+    subject_number: Annotated[str, Option(help="Goes into every row.")] = "",
+    subject_run: Annotated[str, Option(help="Goes into every row.")] = "",
+    out: Annotated[Path | None, Option(help="The recording's folder. Default: a new one in recordings/.")] = None,
+    log_filename: Annotated[Path | None, Option(help="Write the frame log here too.")] = None,
+    reaction_log_filename: Annotated[Path | None, Option(help="Write the reaction log here too.")] = None,
+    survey_log_filename: Annotated[Path | None, Option(help="Write the survey log here too.")] = None,
+    log_overwrite: Annotated[Switch, Option(case_sensitive=False, help="Replace files that exist.")] = Switch.false,
+    resume: Annotated[Path | None, Option(help="Go on with the run recorded in this folder.")] = None,
+    seed: Annotated[int | None, Option(help="Repeat the order of a shuffled study.")] = None,
+    key: Annotated[list[str] | None, Option(help="Put a response key on a button: K_1=A. May be repeated.")] = None,
+    font: Annotated[Path | None, Option(help="A font file, for text that is not Latin.")] = None,
+    assets: Annotated[Path | None, Option(help="A folder of pictures and sounds that replace the game's.")] = None,
+    music_volume: Annotated[float, Option(min=0, max=1)] = 1.0,
+    effects_volume: Annotated[float, Option(min=0, max=1)] = 1.0,
+    trigger_blink: Annotated[Switch, Option(case_sensitive=False, help="Mark pulses on screen.")] = Switch.false,
+    photodiode: Annotated[bool, Option("--photodiode", help="Light a corner patch with each prompt.")] = False,
+    ttl_in: Annotated[bool, Option("--ttl-in", help="Count rising edges on the board's input pin.")] = False,
+    ttl_out: Annotated[list[str] | None, Option(help="Pulse the board's output pin at this event. Repeatable.")] = None,
+    emulate_scanner: Annotated[float | None, Option(metavar="TR", help="Make a pulse every TR seconds.")] = None,
+    lsl: Annotated[bool, Option("--lsl", help="Send events as Lab Streaming Layer markers.")] = False,
+    inputs: Annotated[Path | None, Option(help="Play scripted input from this CSV file.")] = None,
+    autopilot: Annotated[bool, Option("--autopilot", help="Let the study play itself.")] = False,
+    headless: Annotated[bool, Option("--headless", help="Open no window.")] = False,
+    fast: Annotated[bool, Option("--fast", help="Run the simulator as fast as it can, with no triggers.")] = False,
+    mirror: Annotated[bool, Option("--mirror", help="Show the participant's screen in a window.")] = False,
+    display_width: Annotated[int, Option(min=1, max=16384)] = 640,
+    display_height: Annotated[int, Option(min=1, max=16384)] = 480,
+    display_mode: Annotated[DisplayMode, Option(case_sensitive=False)] = DisplayMode.windowed,
+    window_x: Annotated[int | None, Option(min=-32768, max=32767)] = None,
+    window_y: Annotated[int | None, Option(min=-32768, max=32767)] = None,
+    list_modes: Annotated[bool, Option("--list-modes", help="List the full-screen sizes, and stop.")] = False,
+    parallel_test_address: Annotated[str | None, Option(metavar="HEX", help="Test a parallel port's pins.")] = None,
+) -> None:
+    """Run an Asteroid Impact study on a board or the simulator, and record it."""
+    if list_modes:
+        _list_modes()
+        return
+    if parallel_test_address is not None:
+        _test_parallel_port(parallel_test_address)
+        return
+
+    from rich.console import Console
+
+    from meowcade.bridge.runs import Desk, Wiring, resume_run, start_run
+    from meowcade.recording import columns
+    from meowcade.recording.destination import Destination
+    from meowcade.script.compiler import StudyOptions
+    from meowcade_sim.options import WindowOptions
+
+    window = WindowOptions(display_width, display_height, window_x, window_y, display_mode is DisplayMode.fullscreen)
+    desk = Desk(Console(soft_wrap=True), window, headless, mirror)
+    if resume:
+        result = resume_run(resume, port, desk)
+    else:
+        if inputs and autopilot:
+            raise MeowcadeError("Choose one of --inputs and --autopilot.")
+        options = StudyOptions(
+            script_json=script_json,
+            levels_json=levels_json,
+            single_level_json=single_level_json,
+            seed=seed,
+            keys=key or [],
+            font=font,
+            assets=assets,
+            effects_volume=effects_volume,
+            music_volume=music_volume,
+            trigger_blink=trigger_blink is Switch.true,
+            photodiode=photodiode,
+            autopilot=autopilot,
+            ttl_in=ttl_in,
+            ttl_events=[event.strip() for events in ttl_out or [] for event in events.split(",")],
+            inputs=inputs,
+        )
+        logs = {columns.FRAMES: log_filename, columns.REACTIONS: reaction_log_filename, columns.SURVEY: survey_log_filename}
+        copies = {name: path for name, path in logs.items() if path}
+        destination = Destination(subject_number, subject_run, out, copies, log_overwrite is Switch.true)
+        result = start_run(options, destination, Wiring(port, fast, emulate_scanner, lsl), desk)
+    summary = result.summary
+    ending = "The study is complete" if summary.outcome == "completed" else "The run was ended"
+    typer.echo(f"{ending}: {summary.frames:,} frames, {summary.late_frames:,} late. Recorded in {result.folder}")
+
+
+def _list_modes() -> None:
+    from meowcade_sim.window import list_modes
+
+    for width, height in list_modes():
+        typer.echo(f"--display-width {width} --display-height {height}")
+
+
+def _test_parallel_port(address: str) -> None:
+    from meowcade.triggers.pin_page import parallel_test
+
+    try:
+        number = int(address, 16)
+    except ValueError:
+        raise MeowcadeError(f"--parallel-test-address takes a hexadecimal address such as D010, not {address!r}.") from None
+    parallel_test(number)

@@ -1,0 +1,53 @@
+"""Plays a recording again. It reads the journal and the pack, and changes nothing in the recording."""
+
+from collections.abc import Callable
+from contextlib import ExitStack, closing, suppress
+from pathlib import Path
+
+from PIL.Image import Image
+
+from meowcade.errors import MeowcadeError
+from meowcade.recording.columns import columns
+from meowcade.recording.log_file import LogFile
+from meowcade.recording.manifest import load_manifest
+from meowcade.recording.recorder import open_logbook, replay_journal
+from meowcade.recording.viewer import Viewer
+
+
+class _FinishedError(Exception):
+    pass
+
+
+def rebuild_logs(folder: Path, out: Path) -> int:
+    """Returns the number of frames."""
+    logbook = open_logbook(folder, load_manifest(folder))
+    for name in columns(0):
+        if (out / name).exists():
+            raise MeowcadeError(f"{out / name} exists already, and a replay replaces no log. Choose another folder.")
+    out.mkdir(parents=True, exist_ok=True)
+    with ExitStack() as stack:
+        logs = {name: stack.enter_context(closing(LogFile(out / name, "x"))) for name in columns(0)}
+        for _ in replay_journal(folder, logbook):
+            for name, rows in logbook.take_rows().items():
+                logs[name].add(rows)
+    return logbook.timeline.frame
+
+
+def show_frames(folder: Path, frames: range, show: Callable[[Image], bool]) -> None:
+    """Gives `show` the picture of each of those frames that the run has, until it returns False."""
+    logbook = open_logbook(folder, load_manifest(folder))
+    viewer = Viewer(logbook.study)
+
+    def take_frame() -> None:
+        frame = logbook.timeline.frame
+        if frame in frames:
+            viewer.describe()
+            if not show(viewer.picture()) or frame == frames[-1]:
+                raise _FinishedError
+
+    logbook.on_frame = take_frame
+    with suppress(_FinishedError):
+        for _ in replay_journal(folder, logbook):
+            logbook.take_rows()
+    if logbook.timeline.frame < frames.start:
+        raise MeowcadeError(f"The run in {folder} ends before that, after {logbook.timeline.frame} frames.")

@@ -1,3 +1,21 @@
 """The programs that a board can run. Each is loaded only when asked for: together they would not fit the heap."""
 
+import sys
+
 from meowcade_firmware.engine.board import Board
+from meowcade_firmware.engine.crash import guarded
+
+
+def study(board: Board) -> None:
+    guarded(board, _study)
+
+
+def _study(board: Board) -> None:
+    from meowcade_firmware.study.upload import receive_study
+
+    run_id = receive_study(board)
+    del receive_study
+    sys.modules.pop("study_upload", None)
+    from meowcade_firmware.study.session import Session
+
+    Session(board, run_id).run()

@@ -5,6 +5,8 @@ import sys
 import typer
 
 from meowcade import __version__
+from meowcade.commands.replay import replay
+from meowcade.commands.run import PrefixCommand, run
 from meowcade.errors import MeowcadeError
 
 app = typer.Typer(
@@ -14,6 +16,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command(cls=PrefixCommand)(run)
+app.command()(replay)
 
 
 @app.callback(invoke_without_command=True)

@@ -50,7 +50,7 @@ class Bridge:
         self._notes: deque[Note] = deque()
         self._listening = self._quitting = False
         self._failure: MeowcadeError | None = None
-        markers = Markers(logbook, triggers, self.note)
+        markers = Markers(logbook, triggers, self.note, now_us)
         logbook.on_record = markers.take_record
         logbook.on_frame = markers.take_frame
         if not new:

@@ -1,9 +1,8 @@
 """Sends a run's events to the trigger equipment as they come, or not at all: a late marker is worse than none."""
 
-import time
 from collections.abc import Callable
 
-from meowcade.bridge.pc_clock import pc_us, perf_ns
+from meowcade.bridge.pc_clock import perf_ns
 from meowcade.recording.columns import STALE_US
 from meowcade.recording.logbook import Logbook
 from meowcade.recording.original_rows import event_names
@@ -13,7 +12,10 @@ from meowcade_firmware.study.protocol import ONSET, PRESS
 
 
 class Markers:
-    def __init__(self, logbook: Logbook, triggers: Triggers, note: Callable[[str, str], None]) -> None:
+    def __init__(
+        self, logbook: Logbook, triggers: Triggers, note: Callable[[str, str], None], now_us: Callable[[], int]
+    ) -> None:
+        self._now_us = now_us
         self._study = logbook.study
         self._timeline = logbook.timeline
         self._triggers = triggers
@@ -46,7 +48,7 @@ class Markers:
         if not self._triggers.sends(name):
             return False
         match = self._timeline.clock.latest
-        if match and pc_us(time.perf_counter_ns()) - match.pc_us - (board_us - match.board_us) < STALE_US:
+        if match and self._now_us() - match.pc_us - (board_us - match.board_us) < STALE_US:
             return True
         self._note("marker_missed", name)
         return False

@@ -1,38 +1,33 @@
 """Starts a run, or takes one up again, and sees it to its end."""
 
 import queue
-import secrets
 import sys
 import threading
 from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 from PIL.Image import Image
 from rich.console import Console
 
-from meowcade import __version__
 from meowcade.bridge import pc_clock, unfinished
 from meowcade.bridge.bridge import Bridge, pc_keys
+from meowcade.bridge.opening import open_run
 from meowcade.devices import find_again, find_port, port_identity, start_program
 from meowcade.errors import MeowcadeError
 from meowcade.link.channel import Channel
 from meowcade.link.connection import Connection, SerialConnection, SocketConnection, connect
-from meowcade.link.upload import send_pack
 from meowcade.operator.supervise import has_display, supervise
 from meowcade.plan import KeyboardIn, Plan
-from meowcade.recording.clock import BATCH
 from meowcade.recording.destination import Destination
-from meowcade.recording.journal import Note, Probe
-from meowcade.recording.manifest import BoardInfo, Manifest, Summary, load_manifest
-from meowcade.recording.recorder import Recorder, pack_digest
+from meowcade.recording.journal import Note
+from meowcade.recording.manifest import BoardInfo, Summary, load_manifest
+from meowcade.recording.recorder import Recorder
 from meowcade.recording.viewer import Viewer
 from meowcade.script.compiler import Study, StudyOptions, compile_study
 from meowcade.triggers.rack import Triggers, open_triggers
-from meowcade_firmware.study.protocol import PING, PONG, RULES_VERSION
 from meowcade_sim.options import SimOptions, WindowOptions
 from meowcade_sim.process import SimProcess
 
@@ -81,25 +76,9 @@ def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, d
         else:
             connection, board = _start_board(find_port(wiring.port), desk)
         channel = Channel(stack.enter_context(closing(connection)))
-        send_pack(channel, study.pack)
-        probes = _probe(channel)
-        manifest = Manifest(
-            rules_version=RULES_VERSION,
-            meowcade_version=__version__,
-            run_id=1 + secrets.randbelow((1 << 30) - 1),
-            pack_sha256=pack_digest(study.pack),
-            started=datetime.now().astimezone().isoformat(timespec="seconds"),
-            subject_number=destination.subject_number,
-            subject_run=destination.subject_run,
-            board=board,
-            settings=settings,
-            plan=study.plan,
-        )
-        recorder = stack.enter_context(destination.open(manifest, study.pack, study.sources))
-        for probe in probes:
-            recorder.add(probe)
+        recorder = stack.enter_context(open_run(channel, study, destination, board, settings))
         if not on_sim:
-            unfinished.remember(manifest.run_id, recorder.folder)
+            unfinished.remember(recorder.manifest.run_id, recorder.folder)
         bridge = Bridge(channel, recorder, triggers, new=True)
         threading.Thread(target=_relay, args=(window_events, bridge), daemon=True).start()
         return _conduct(bridge, recorder, desk, own_window=on_sim and not desk.headless)
@@ -150,7 +129,9 @@ def _start_sim(
 
 def _start_board(port: str, desk: Desk) -> tuple[Connection, BoardInfo]:
     if recording := unfinished.recording_on(port):
-        desk.console.print(f"The board is still in the run of {recording}. Saving the rest of that first.", markup=False)
+        desk.console.print(
+            f"The board is still in the run of {recording}. Saving the rest of that first.", markup=False
+        )
         resume_run(recording, port, replace(desk, headless=True), only_to_end=True)
     started = start_program(port, "study")
     board = BoardInfo(
@@ -162,18 +143,6 @@ def _start_board(port: str, desk: Desk) -> tuple[Connection, BoardInfo]:
         firmware_id=started.firmware_id,
     )
     return SerialConnection(port, board.identity, started.serial), board
-
-
-def _probe(channel: Channel) -> list[Probe]:
-    """Relates the clocks before the first frame needs it."""
-    probes = []
-    for number in range(BATCH):
-        sent_us = pc_clock.now_us()
-        channel.send(PING, number)
-        pong = channel.listen(PONG, 0.5)
-        if pong and pong.argument == number:
-            probes.append(Probe(sent_us, pc_clock.now_us() - sent_us, pong.value))
-    return probes
 
 
 def _relay(events: "queue.SimpleQueue[tuple[str, str, int]]", bridge: Bridge) -> None:

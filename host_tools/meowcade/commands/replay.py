@@ -71,7 +71,9 @@ def _pictures(folder: Path, frames: range, scale: int) -> "list[Image]":
 
 def _write_gif(folder: Path, frames: range, path: Path) -> None:
     if len(frames) > MOST_GIF_FRAMES:
-        raise MeowcadeError(f"A GIF may last {MOST_GIF_FRAMES * GIF_FRAME_MS // 1000} s. Lower --seconds or raise --speed.")
+        raise MeowcadeError(
+            f"A GIF may last {MOST_GIF_FRAMES * GIF_FRAME_MS // 1000} s. Lower --seconds or raise --speed."
+        )
     first, *rest = _pictures(folder, frames, 2)
     first.save(path, "GIF", save_all=True, append_images=rest, duration=GIF_FRAME_MS, loop=0)
     typer.echo(f"Wrote {(1 + len(rest)) * frames.step * TICK_MS / 1000:.0f} s of the run to {path}")

@@ -123,7 +123,11 @@ def run(
             ttl_events=[event.strip() for events in ttl_out or [] for event in events.split(",")],
             inputs=inputs,
         )
-        logs = {columns.FRAMES: log_filename, columns.REACTIONS: reaction_log_filename, columns.SURVEY: survey_log_filename}
+        logs = {
+            columns.FRAMES: log_filename,
+            columns.REACTIONS: reaction_log_filename,
+            columns.SURVEY: survey_log_filename,
+        }
         copies = {name: path for name, path in logs.items() if path}
         destination = Destination(subject_number, subject_run, out, copies, log_overwrite is Switch.true)
         result = start_run(options, destination, Wiring(port, fast, emulate_scanner, lsl), desk)
@@ -145,5 +149,7 @@ def _test_parallel_port(address: str) -> None:
     try:
         number = int(address, 16)
     except ValueError:
-        raise MeowcadeError(f"--parallel-test-address takes a hexadecimal address such as D010, not {address!r}.") from None
+        raise MeowcadeError(
+            f"--parallel-test-address takes a hexadecimal address such as D010, not {address!r}."
+        ) from None
     parallel_test(number)

@@ -28,7 +28,9 @@ class Destination:
     def check(self) -> None:
         for option, text in (("--subject-number", self.subject_number), ("--subject-run", self.subject_run)):
             if is_risky(text):
-                raise MeowcadeError(f"{option} {text!r} would be a formula in a spreadsheet. Start it with a letter or digit.")
+                raise MeowcadeError(
+                    f"{option} {text!r} would be a formula in a spreadsheet. Start it with a letter or digit."
+                )
             if not text.isprintable() or len(text) > MOST_SUBJECT_CHARACTERS:
                 raise MeowcadeError(f"{option} must be at most {MOST_SUBJECT_CHARACTERS} printable characters.")
         folder = self.folder or Path("recordings")

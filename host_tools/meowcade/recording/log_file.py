@@ -46,6 +46,8 @@ class LogFile:
         self._file.seek(self._length)
         held = self._file.read(len(rows))
         if not rows.startswith(held):
-            raise MeowcadeError(f"{self.path} has been changed since it was recorded. Move it aside, and it is rebuilt.")
+            raise MeowcadeError(
+                f"{self.path} has been changed since it was recorded. Move it aside, and it is rebuilt."
+            )
         self._length += len(held)
         return rows[len(held) :]

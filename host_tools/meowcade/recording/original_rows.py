@@ -115,7 +115,9 @@ class OriginalRows:
         """The last prompt with a state has the frame's row, but an earlier one's result stays in it."""
         shown, passed, key = ",,,", "", ""
         # Those that the step's end cuts short are written after the others.
-        rows = sorted(enumerate(prompts.all[: prompts.count]), key=lambda row: row[1].state == prompt_states.TIMEOUT_STEP_END)
+        rows = sorted(
+            enumerate(prompts.all[: prompts.count]), key=lambda row: row[1].state == prompt_states.TIMEOUT_STEP_END
+        )
         for index, prompt in rows:
             if prompt.state > APPEARED:
                 names = self._step.prompts[index]

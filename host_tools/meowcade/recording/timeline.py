@@ -147,7 +147,9 @@ class Timeline:
                 return arrival
         return Arrival(protocol.KEY, key, began_us, "scripted")
 
-    def _key_row(self, event: str, key: int, press: Arrival, prompt: int | str = "", reaction_us: int | str = "") -> None:
+    def _key_row(
+        self, event: str, key: int, press: Arrival, prompt: int | str = "", reaction_us: int | str = ""
+    ) -> None:
         self._row(event, press.board_us, press.pc_us, prompt, self._plan.keys[key], reaction_us, detail=press.source)
 
     def _row(

@@ -1,8 +1,8 @@
 """Asteroid Impact on the console: three ships, and points for crystals and for clearing a level quickly."""
 
+from meowcade_firmware.engine.board import DPAD
 from meowcade_firmware.engine.canvas import PALETTE_COLOURS
 from meowcade_firmware.engine.game import Game, Kit
-from meowcade_firmware.engine.board import DPAD
 from meowcade_firmware.games.asteroid_impact.events import EVENT_CRYSTAL, EVENT_DEATH, EVENT_LEVEL_COMPLETE
 from meowcade_firmware.games.asteroid_impact.pack import Pack
 from meowcade_firmware.games.asteroid_impact.play import Play

@@ -1,0 +1,253 @@
+"""The real bridge and a board, joined in one process by a cable that a test can spoil. Both live in the board's
+virtual time, so a run repeats exactly and a 15 s fault takes a moment."""
+
+import csv
+import heapq
+import itertools
+import json
+import threading
+from contextlib import contextmanager
+
+from meowbit_rig import Board
+from meowcade.bridge.bridge import Bridge
+from meowcade.bridge.opening import open_run
+from meowcade.build.startup import launch_code
+from meowcade.link.channel import Channel
+from meowcade.link.connection import WAIT_S, Connection
+from meowcade.recording.destination import Destination
+from meowcade.recording.manifest import BoardInfo, load_manifest
+from meowcade.recording.recorder import Recorder
+from meowcade.script.compiler import StudyOptions, compile_study
+from meowcade.triggers.rack import Triggers
+from meowcade_firmware import launcher
+from meowcade_firmware.engine import board as engine
+from meowcade_sim.board import create
+from support.golden import SUBJECT
+from support.rig import IMAGE
+from support.served import flash_holding, fresh_firmware
+
+EPOCH_US = 1_800_000_000_000_000
+LOOK_MS = 0.25
+
+
+class KilledError(BaseException):
+    """Ends the bridge where it stands."""
+
+
+class RigEnd:
+    """An emulated Meowbit that waits for a study."""
+
+    def __init__(self, files=None):
+        self.board = Board(IMAGE, power=False)
+        self.board.flash[:] = bytes(flash_holding(files or fresh_firmware()))
+        self.board.power_on()
+        self.board.soft_reset()
+        self.board.start(launch_code("meowbit", "study"))
+        self.run_for, self.read, self.write = self.board.run_for, self.board.read, self.board.write
+        self.press, self.plug, self.unplug = self.board.press, self.board.plug, self.board.unplug
+
+    ms = property(lambda self: self.board.ms)
+    connected = property(lambda self: self.board.connected)
+
+    def set_reading(self, reading):
+        self.board.reading = reading
+
+    def close(self):
+        assert self.board.faults == []
+
+
+class SimEnd:
+    """The simulator's board, on a thread that runs only inside `run_for`. Its clock is about to wrap."""
+
+    resolution_us = 1
+    paced = True
+
+    def __init__(self, program=launcher.study):
+        self.board = create()
+        self.board.clock = self.board.buttons.clock = self.board.display._clock = self
+        self.us = self._until_us = 0
+        self.connected = self._reading = True
+        self._closed = False
+        self._received = bytearray()
+        self._board_turn, self._test_turn = threading.Semaphore(0), threading.Semaphore(0)
+        self._thread = threading.Thread(target=self._live, args=(program,), daemon=True)
+        self._thread.start()
+
+    ms = property(lambda self: self.us / 1000)
+
+    def now_us(self):
+        return self.us - 3_000_000 & engine.STAMP_MASK
+
+    def nap(self, most_us):
+        self._take_output()
+        if self._received or self.us >= self._until_us:
+            self._test_turn.release()
+            self._board_turn.acquire()
+            if self._closed:
+                raise SystemExit
+        self.us += min(most_us, 100 if self.board.port.incoming else 4000)
+
+    def run_for(self, ms):
+        self._until_us = self.us + ms * 1000
+        if self._thread.is_alive():
+            self._board_turn.release()
+            self._test_turn.acquire()
+        else:
+            self.us = round(self._until_us)
+            self._take_output()
+
+    def read(self):
+        data, self._received = bytes(self._received), bytearray()
+        return data
+
+    def write(self, data):
+        self.board.port.incoming += data[: 1024 - len(self.board.port.incoming)]
+
+    def set_reading(self, reading):
+        self._reading = reading
+
+    def unplug(self):
+        self.connected = False
+
+    def plug(self):
+        self.connected = True
+
+    def close(self):
+        self._closed = True
+        self._board_turn.release()
+        self._thread.join()
+        self.board.close()
+
+    def _take_output(self):
+        if self._reading and self.connected:
+            self._received += self.board.port.take()
+
+    def _live(self, program):
+        self._board_turn.acquire()
+        try:
+            program(self.board)
+        except SystemExit:
+            pass
+        finally:
+            self._thread = threading.Thread()
+            self._thread.join = lambda: None
+            self._test_turn.release()
+
+
+class Cable(Connection):
+    def __init__(self, lab):
+        super().__init__("cable")
+        self._lab = lab
+        self._waiting = b""
+
+    def read(self, buffer):
+        if not self._lab.end.connected:
+            self.close()
+            self._lab.pass_time(20)
+            return 0
+        return super().read(buffer)
+
+    def _open(self):
+        self._waiting = b""
+
+    def _receive(self, most):
+        lab = self._lab
+        until_ms = lab.end.ms + WAIT_S * 1000
+        while not self._waiting and lab.end.ms < until_ms:
+            lab.pass_time(LOOK_MS if isinstance(lab.end, RigEnd) else 20)
+            self._waiting = lab.spoil(lab.end.read())
+        data, self._waiting = self._waiting[:most], self._waiting[most:]
+        return data
+
+    def _send(self, data):
+        if self._lab.end.connected:
+            self._lab.end.write(self._lab.spoil(data))
+
+    def _close(self):
+        pass
+
+
+class Lab:
+    """`at(ms, action)` counts from the start of the run."""
+
+    def __init__(self, end, study, folder, triggers=None):
+        self.end = end
+        self.folder = folder
+        self.triggers = triggers or Triggers()
+        self.spoil = lambda data: data
+        self.watch = None  # called whenever time has passed
+        self._agenda = []
+        self._order = itertools.count()
+        self.start_ms = 0
+        channel = Channel(Cable(self))
+        board = BoardInfo(name="test", port="cable")
+        self.recorder = open_run(channel, study, Destination(*SUBJECT, folder), board, {}, self.now_us)
+        self.bridge = Bridge(channel, self.recorder, self.triggers, True, self.now_us)
+        self.start_ms = end.ms
+
+    def now_us(self):
+        return EPOCH_US + round(self.end.ms * 1000)
+
+    def at(self, ms, action, *arguments):
+        heapq.heappush(self._agenda, (self.start_ms + ms, next(self._order), action, arguments))
+
+    def pass_time(self, ms):
+        self.end.run_for(ms)
+        if self.watch:
+            self.watch()
+        while self._agenda and self._agenda[0][0] <= self.end.ms:
+            _, _, action, arguments = heapq.heappop(self._agenda)
+            action(*arguments)
+
+    def stall(self, ms):
+        """The PC stands still, with the port open."""
+        self.end.set_reading(False)
+        self.end.read()
+        until_ms = self.end.ms + ms
+        while self.end.ms < until_ms:
+            self.end.run_for(until_ms - self.end.ms + 0.001)
+        self.end.set_reading(True)
+
+    def kill(self, away_ms):
+        raise KilledError(away_ms)
+
+    def run(self):
+        """To the end, resuming after each kill. Returns the summary."""
+        while True:
+            try:
+                with self.recorder:
+                    self.bridge.run()
+                self.recorder.manifest.summary = self.recorder.logbook.summary()
+                self.recorder.manifest.save(self.folder)
+                return self.recorder.manifest.summary
+            except KilledError as killed:
+                self.stall(killed.args[0])
+                self.recorder = Recorder(self.folder, load_manifest(self.folder), "a")
+                self.bridge = Bridge(Channel(Cable(self)), self.recorder, self.triggers, False, self.now_us)
+
+    def rows(self, name, **wanted):
+        return log_rows(self.folder, name, **wanted)
+
+
+def log_rows(folder, name, **wanted):
+    with (folder / f"{name}.csv").open(encoding="utf-8", newline="") as file:
+        return [row for row in csv.DictReader(file) if wanted.items() <= row.items()]
+
+
+def study_of(script, folder, rows=None, **options):
+    """Compiles a script. `rows` are scripted input, each `x,y,keys,pulses,survey`."""
+    (folder / "script.json").write_text(json.dumps(script))
+    if rows:
+        options["inputs"] = folder / "input.csv"
+        lines = [f"{frame},{row}\n" for frame, row in enumerate(rows, 1)]
+        options["inputs"].write_text("frame,cursor_x,cursor_y,keys,trigger_pulses,survey\n" + "".join(lines))
+    return compile_study(StudyOptions(script_json=folder / "script.json", **options))
+
+
+@contextmanager
+def lab_with(study, folder, end=SimEnd, triggers=None):
+    board = end()
+    try:
+        yield Lab(board, study, folder, triggers)
+    finally:
+        board.close()

@@ -1,6 +1,6 @@
 """A frame as a list of shapes. Games describe every frame afresh; the display sends only what changed.
 
-`Canvas.shapes` is an array of words, and a game's own kernel may append to it as `add_shape` does:
+`Canvas.shapes` is an array of words, and a game's own kernel may append to it like this:
 
     end = shapes[END]
     if end < shapes[LIMIT]:
@@ -18,7 +18,7 @@ from typing import Any
 from meowcade_firmware.engine.font import FONT
 from meowcade_firmware.engine.painters import paint_mask, paint_picture, paint_rect, paint_text
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.engine.viper import ptr8, ptr32, viper
+from meowcade_firmware.engine.viper import Anything, ptr8, ptr32, viper
 
 WIDTH = 160
 HEIGHT = 128
@@ -32,7 +32,8 @@ GLYPH_HEIGHT = 8
 END = 0
 LIMIT = 1
 OVERFLOWS = 2
-FIRST = 3
+_EXTRA = 3  # one more argument for the kernels below
+FIRST = 4
 
 # The words of a shape.
 PLACE = 0
@@ -62,29 +63,61 @@ KINDS = 8
 # What the display remembers of each shape: its words, then the tiles that it covers.
 SHOWN_WORDS = 4
 
+_MOST_DIGITS = 12
+_DIGITS = bytearray(_MOST_DIGITS)
+
 
 @viper
-def add_shape(shapes: ptr32, place: int, form: int, data: int) -> None:
+def _add(shapes: ptr32, place: int, form: int) -> None:
     end = shapes[END]
     if end < shapes[LIMIT]:
         shapes[end] = place
         shapes[end + FORM] = form
-        shapes[end + DATA] = data
+        shapes[end + DATA] = shapes[_EXTRA]
         shapes[END] = end + SHAPE_WORDS
     else:
         shapes[OVERFLOWS] += 1
 
 
 @viper
-def _four_characters(text: ptr8, at: int, stop: int) -> int:
-    packed = 0
-    while stop > at:
-        stop -= 1
-        code = text[stop]
-        if code < 32 or code > 126:
-            code = 63  # a question mark
-        packed = packed << 7 | code
-    return packed
+def _add_text(shapes: ptr32, place: int, text: ptr8, add: Anything) -> None:
+    style = shapes[_EXTRA]
+    scale = style >> 5 & 31
+    at = 0
+    while at < style >> 10:
+        count = characters = 0
+        while count < 4 and at < style >> 10:
+            code = text[at]
+            if code < 32 or code > 126:
+                code = 63  # a question mark
+            characters |= code << 7 * count
+            count += 1
+            at += 1
+        shapes[_EXTRA] = characters
+        count *= GLYPH_PITCH
+        add(shapes, place, (count << WIDTH_SHIFT | GLYPH_HEIGHT << HEIGHT_SHIFT) * scale | style << 4 & 0x1F0 | TEXT)
+        place += count * scale
+
+
+@viper
+def _spell(digits: ptr8, value: int, least: int) -> int:
+    """Writes a number, and returns its length."""
+    length = 0
+    digits[0] = 45  # a minus, unless a digit replaces it
+    if value < 0:
+        value = 0 - value
+        length = 1
+    start = length
+    rest = value
+    while rest or (length - start < least and length < _MOST_DIGITS):
+        rest //= 10
+        length += 1
+    at = length
+    while at > start:
+        at -= 1
+        digits[at] = 48 + value % 10
+        value //= 10
+    return length
 
 
 class Canvas:
@@ -126,75 +159,63 @@ class Canvas:
 
     def rect(self, left: int, top: int, width: int, height: int, colour: int) -> None:
         if (width | height) >> 10:
-            width = min(left + width, WIDTH) - max(left, 0)
-            height = min(top + height, HEIGHT) - max(top, 0)
+            width = max(0, min(left + width, WIDTH) - max(left, 0))
+            height = max(0, min(top + height, HEIGHT) - max(top, 0))
             left = max(left, 0)
             top = max(top, 0)
-        self._box(left, top, width, height, colour << COLOUR_SHIFT, 0)
+        self.shapes[_EXTRA] = 0
+        _add(self.shapes, (top << 16) + left, ((height << 10 | width) << 6 | colour & COLOUR_MASK) << COLOUR_SHIFT)
 
     def disc(self, x: int, y: int, radius: int, colour: int) -> None:
-        self._box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1, colour << COLOUR_SHIFT | DISC, 0)
+        self._box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1, 0, colour, DISC)
 
     def ring(self, x: int, y: int, radius: int, colour: int) -> None:
-        self._box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1, colour << COLOUR_SHIFT | RING, 0)
+        self._box(x - radius, y - radius, 2 * radius + 1, 2 * radius + 1, 0, colour, RING)
 
     def line(self, x0: int, y0: int, x1: int, y1: int, colour: int) -> None:
-        rising = (x0 < x1) != (y0 < y1)
-        self._box(min(x0, x1), min(y0, y1), abs(x1 - x0) + 1, abs(y1 - y0) + 1, colour << COLOUR_SHIFT | LINE, rising)
+        self._box(min(x0, x1), min(y0, y1), abs(x1 - x0) + 1, abs(y1 - y0) + 1, (x0 < x1) != (y0 < y1), colour, LINE)
 
     def dots(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
         """Scatters dots over a box. The sheet holds their count, then each one's x and y in 256ths of the box."""
-        self._box(left, top, width, height, colour << COLOUR_SHIFT | DOTS, at)
+        self._box(left, top, width, height, at, colour, DOTS)
+
+    def mask(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
+        """Draws the set bits of rows in the sheet, high bit leftmost, each row padded to whole bytes."""
+        self._box(left, top, width, height, at, colour, MASK)
+
+    # What follows is drawn many times a frame, so each method keeps within a small frame: see `viper`.
 
     def picture(self, left: int, top: int, at: int, shift: int = 0) -> None:
         """Draws the picture at that place in the sheet, with `shift` added to its colours."""
-        self.stretched(left, top, self.sheet[at], self.sheet[at + 1], at, shift)
+        self.shapes[_EXTRA] = at
+        at = self.sheet[at + 1] << 10 | self.sheet[at]
+        _add(self.shapes, (top << 16) + left, (shift & COLOUR_MASK | at << 6) << COLOUR_SHIFT | PICTURE)
 
     def stretched(self, left: int, top: int, width: int, height: int, at: int, shift: int = 0) -> None:
         """The same, scaled to a size."""
         if not (width | height) >> 10:
-            form = ((height << 10 | width) << 6 | shift & COLOUR_MASK) << COLOUR_SHIFT | PICTURE
-            add_shape(self.shapes, left + (top << 16), form, at)
-
-    def mask(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
-        """Draws the set bits of rows in the sheet, high bit leftmost, each row padded to whole bytes."""
-        self._box(left, top, width, height, colour << COLOUR_SHIFT | MASK, at)
+            self.shapes[_EXTRA] = at
+            left += top << 16
+            shift = ((height << 10 | width) << 6 | shift & COLOUR_MASK) << COLOUR_SHIFT | PICTURE
+            _add(self.shapes, left, shift)
 
     def text(self, left: int, top: int, text: bytes | bytearray, colour: int, scale: int = 1) -> None:
         """Takes one place in the list for every four characters, or fewer."""
-        at = 0
-        length = len(text)
-        while at < length:
-            stop = at + 4 if at + 4 < length else length
-            width = (stop - at) * GLYPH_PITCH * scale
-            characters = _four_characters(text, at, stop)
-            self._box(left, top, width, GLYPH_HEIGHT * scale, colour << COLOUR_SHIFT | TEXT, characters)
-            left += width
-            at = stop
+        self.shapes[_EXTRA] = (len(text) << 5 | scale) << 5 | colour & COLOUR_MASK
+        _add_text(self.shapes, (top << 16) + left, text, _add)
 
     def number(self, right: int, top: int, value: int, colour: int, scale: int = 1, digits: int = 1) -> int:
         """Draws a signed number of at least that many digits, ending at `right`. Returns its left edge."""
-        minus = value < 0
-        if minus:
-            value = -value
-        width = characters = 0
-        while True:
-            if value or digits > 0:
-                characters = characters << 7 | 48 + value % 10
-                value //= 10
-                digits -= 1
-            else:
-                characters = characters << 7 | 45
-                minus = False
-            width += GLYPH_PITCH * scale
-            more = value or digits > 0 or minus
-            if characters >> 21 or not more:
-                right -= width
-                self._box(right, top, width, GLYPH_HEIGHT * scale, colour << COLOUR_SHIFT | TEXT, characters)
-                if not more:
-                    return right
-                width = characters = 0
+        digits = _spell(_DIGITS, value, digits)
+        right -= digits * GLYPH_PITCH * scale
+        self.shapes[_EXTRA] = (digits << 5 | scale) << 5 | colour & COLOUR_MASK
+        self._digits((top << 16) + right)
+        return right
 
-    def _box(self, left: int, top: int, width: int, height: int, style: int, data: int) -> None:
+    def _digits(self, place: int) -> None:
+        _add_text(self.shapes, place, _DIGITS, _add)
+
+    def _box(self, left: int, top: int, width: int, height: int, data: int, colour: int, kind: int) -> None:
         if not (width | height) >> 10:
-            add_shape(self.shapes, left + (top << 16), (height << 10 | width) << WIDTH_SHIFT | style & 511, data)
+            self.shapes[_EXTRA] = data
+            _add(self.shapes, (top << 16) + left, ((height << 10 | width) << 6 | colour & COLOUR_MASK) << 4 | kind)

@@ -13,11 +13,11 @@ from meowcade_firmware.engine.painters import (
     START,
     WINDOW_WIDTH,
 )
-from meowcade_firmware.engine.viper import Function, ptr8, ptr32, viper
+from meowcade_firmware.engine.viper import ptr8, ptr32, viper
 
 
 @viper
-def paint_disc(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None:
+def paint_disc(pixels: ptr8, job: ptr32, unused: ptr8) -> None:
     radius = job[BOX_WIDTH] >> 1
     centre = radius - job[SKIP_X]
     ink = job[INK]
@@ -31,14 +31,14 @@ def paint_disc(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None
             half -= 1
         start = job[START] + row * job[WINDOW_WIDTH]
         at = start + centre - half if centre > half else start
-        stop = start + (centre + half + 1 if centre + half < job[COLUMNS] else job[COLUMNS])
+        stop = start + centre + half + 1 if centre + half < job[COLUMNS] else start + job[COLUMNS]
         while at < stop:
             pixels[at] = ink
             at += 1
 
 
 @viper
-def paint_ring(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None:
+def paint_ring(pixels: ptr8, job: ptr32, unused: ptr8) -> None:
     # Walks a quarter of a midpoint circle from its top, and mirrors each point.
     radius = job[BOX_WIDTH] >> 1
     centre_x = radius - job[SKIP_X]
@@ -73,14 +73,14 @@ def paint_ring(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None
 
 
 @viper
-def paint_line(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None:
+def paint_line(pixels: ptr8, job: ptr32, unused: ptr8) -> None:
     run = job[BOX_WIDTH] - 1
     fall = job[BOX_HEIGHT] - 1
     steps = run if run > fall else fall
     step_x = step_y = 0
     if steps:
-        step_x = int(divide(run << 16, steps))
-        step_y = int(divide(fall << 16, steps))
+        step_x = (run << 16) // steps
+        step_y = (fall << 16) // steps
     across = 0x8000 - (job[SKIP_X] << 16)
     down = 0x8000 - (job[SKIP_Y] << 16)
     if job[SHAPE_DATA]:
@@ -95,7 +95,7 @@ def paint_line(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None
 
 
 @viper
-def paint_dots(pixels: ptr8, job: ptr32, sheet: ptr8, divide: Function) -> None:
+def paint_dots(pixels: ptr8, job: ptr32, sheet: ptr8) -> None:
     first = job[SHAPE_DATA]
     at = first + (sheet[first] << 1)
     while at - first:

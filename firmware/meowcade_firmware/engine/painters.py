@@ -1,9 +1,9 @@
 """Kernels that paint the visible part of one shape into a band of one byte a pixel.
 
-Each takes the band, the job, the bytes that its kind reads, and a function that divides, which viper cannot.
+Each takes the band, the job, and the bytes that its kind reads.
 """
 
-from meowcade_firmware.engine.viper import Function, as_words, ptr8, ptr32, viper
+from meowcade_firmware.engine.viper import as_words, ptr8, ptr32, registers, viper
 
 # The job starts with the window that the band covers. Its rows are WINDOW_WIDTH apart.
 WINDOW_LEFT = 0
@@ -28,7 +28,8 @@ JOB_WORDS = INKS + 32
 
 
 @viper
-def paint_rect(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None:
+@registers("at", "stop", "quads")
+def paint_rect(pixels: ptr8, job: ptr32, unused: ptr8) -> None:
     ink = job[INK]
     four = ink * 0x01010101
     quads = as_words(pixels)
@@ -53,23 +54,23 @@ def paint_rect(pixels: ptr8, job: ptr32, unused: ptr8, divide: Function) -> None
 
 
 @viper
-def paint_picture(pixels: ptr8, job: ptr32, sheet: ptr8, divide: Function) -> None:
-    # Each pixel takes the colour under its centre. `across` and `down` count 65,536ths of the picture's pixels.
+@registers("at", "across", "sheet")
+def paint_picture(pixels: ptr8, job: ptr32, sheet: ptr8) -> None:
+    # Each pixel takes the colour under its centre. `across` counts 4,096ths of a byte, `down` 65,536ths of a row.
     first = job[SHAPE_DATA] + 2
     width = sheet[first - 2]
-    step = int(divide(width << 16, job[BOX_WIDTH]))
-    drop = int(divide(sheet[first - 1] << 16, job[BOX_HEIGHT]))
+    step = (width << 12) // job[BOX_WIDTH]
+    drop = (sheet[first - 1] << 16) // job[BOX_HEIGHT]
     down = job[SKIP_Y] * drop + (drop >> 1)
     shift = job[COLOUR]
     start = job[START]
     rows = job[ROWS]
     while rows:
-        row = first + (down >> 16) * width
-        across = job[SKIP_X] * step + (step >> 1)
+        across = (first + (down >> 16) * width << 12) + job[SKIP_X] * step + (step >> 1)
         at = start
         stop = at + job[COLUMNS]
         while at - stop:
-            colour = sheet[row + (across >> 16)]
+            colour = sheet[across >> 12]
             if colour:
                 pixels[at] = job[INKS + (colour + shift & 31)]
             across += step
@@ -80,7 +81,8 @@ def paint_picture(pixels: ptr8, job: ptr32, sheet: ptr8, divide: Function) -> No
 
 
 @viper
-def paint_mask(pixels: ptr8, job: ptr32, sheet: ptr8, divide: Function) -> None:
+@registers("at", "bits", "job")
+def paint_mask(pixels: ptr8, job: ptr32, sheet: ptr8) -> None:
     pitch = job[BOX_WIDTH] + 7 >> 3
     left = job[SKIP_X]
     right = left + job[COLUMNS] - 1
@@ -112,8 +114,8 @@ def paint_mask(pixels: ptr8, job: ptr32, sheet: ptr8, divide: Function) -> None:
 
 
 @viper
-def paint_text(pixels: ptr8, job: ptr32, font: ptr8, divide: Function) -> None:
-    step = int(divide(8 << 16, job[BOX_HEIGHT])) + 1
+def paint_text(pixels: ptr8, job: ptr32, font: ptr8) -> None:
+    step = (8 << 16) // job[BOX_HEIGHT] + 1
     x = job[COLUMNS]
     while x:
         x -= 1

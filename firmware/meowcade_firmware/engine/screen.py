@@ -39,20 +39,13 @@ from meowcade_firmware.engine.painters import (
     WINDOW_WIDTH,
 )
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.engine.viper import Anything, as_words, ptr32, viper
+from meowcade_firmware.engine.viper import Anything, as_words, ptr8, ptr32, registers, viper
 
 
 @viper
-def _divide(dividend: Anything, divisor: Anything) -> Anything:
-    return dividend // divisor
-
-
-@viper
-def _paint(shown: ptr32, screen: Anything, painters: Anything, band: Anything) -> None:
+@registers("shown", "job", "at")
+def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
     """Paints the job's window into the band."""
-    work = screen.job
-    divide = screen.divide
-    job = as_words(work)
     left = job[WINDOW_LEFT]
     top = job[WINDOW_TOP]
     width = job[WINDOW_WIDTH]
@@ -61,7 +54,10 @@ def _paint(shown: ptr32, screen: Anything, painters: Anything, band: Anything) -
     at = width * height + 15 >> 4 << 2
     while at:
         at -= 4
-        quads[at] = quads[at + 1] = quads[at + 2] = quads[at + 3] = 0
+        quads[at] = 0
+        quads[at + 1] = 0
+        quads[at + 2] = 0
+        quads[at + 3] = 0
     tiles = left + width - 1 >> 3 | top + height - 1 >> 2 << 6 | 255 - left >> 3 << 12 | HEIGHT - 1 - top >> 2 << 18
     tiles |= GUARDS
     at = 1 + TILES
@@ -95,7 +91,7 @@ def _paint(shown: ptr32, screen: Anything, painters: Anything, band: Anything) -
                 job[INK] = job[INKS + x]
                 job[SHAPE_DATA] = shown[at - TILES + DATA]
                 form &= KIND_MASK
-                painters[form](band, work, painters[KINDS + form], divide)
+                painters[form](band, job, painters[KINDS + form])
         at += SHOWN_WORDS
 
 
@@ -111,7 +107,6 @@ class Screen:
         self.job = words(JOB_WORDS)
         for colour in range(PALETTE_COLOURS):
             self.job[INKS + colour] = colour
-        self.divide = _divide
         self._dirty = words(TILE_ROWS)
         self._band = bytearray(WIDTH * rows)
         self._sent = bytearray(WIDTH * rows)
@@ -130,6 +125,11 @@ class Screen:
     def invalidate(self) -> None:
         """Has the next `show` repaint everything. A driver's `set_palette` calls it."""
         self._showing = self._showing + 1 & 0xFFFFFFF
+
+    def blank(self) -> None:
+        """Clears the panel, whose memory is random at power-on."""
+        self.show(Canvas(0, bytearray(0), False))
+        self.wait()
 
     def show(self, canvas: Canvas) -> None:
         self._compare(canvas)
@@ -161,7 +161,7 @@ class Screen:
 
     def _flush(self, canvas: Canvas) -> None:
         band = self._band
-        _paint(canvas.shown, self, canvas.painters, band)
+        _paint(canvas.shown, self.job, band, canvas.painters)
         self.send(band, self.job)
         self._band = self._sent
         self._sent = band

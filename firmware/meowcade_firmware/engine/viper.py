@@ -1,8 +1,11 @@
 """What viper gives a kernel, for CPython. The build replaces these names with the real ones.
 
 A kernel may use only its arguments (at most four), its locals, constants, casts and `range`: in MicroPython 1.11
-anything else hard-faults, so the build refuses it. Viper there has no unary minus, `//` or `%`, and a literal of
-2^30 or more is an object.
+anything else hard-faults, so the build refuses it. Viper there has no unary minus, and a literal of 2^30 or more
+is an object. The build also works round the faults of that compiler (`meowcade.build.kernel_mending`).
+
+An ordinary function whose arguments, locals and deepest expression need more than 11 words borrows its frame from the
+heap on every call, unless the heap is locked. The search for room takes 100 to 200 us on a Meowbit.
 """
 
 from collections.abc import Callable
@@ -26,11 +29,18 @@ ptr32 = Pointer
 
 # Arguments that stay Python objects. A kernel may call, index and read attributes of them; `int(...)` takes a result.
 Anything = Any
-Function = Callable[..., Any]
 
 
 def viper(kernel: Kernel) -> Kernel:
     return kernel
+
+
+def registers(*names: str) -> Callable[[Kernel], Kernel]:
+    """Under `@viper`, names the three integers or pointers to keep in registers, in place of the first arguments.
+
+    Those arguments may not be objects, and each name needs assignments of its own: no `for`, and no `a = b = 0`.
+    """
+    return viper
 
 
 def as_words(buffer: Anything) -> Pointer:

@@ -5,13 +5,10 @@ mpy-cross 1.11 reserves too little stack for native code that looks a name up, a
 
 import ast
 
+from meowcade.build.kernel_mending import is_cast, is_constant
 from meowcade.errors import MeowcadeError
 
 BUILT_IN = {"int", "uint", "bool", "ptr8", "ptr16", "ptr32", "range"}
-
-
-def is_kernel(function: ast.FunctionDef) -> bool:
-    return "micropython.viper" in map(ast.unparse, function.decorator_list)
 
 
 def check_kernel(kernel: ast.FunctionDef, module: str) -> None:
@@ -25,3 +22,21 @@ def check_kernel(kernel: ast.FunctionDef, module: str) -> None:
                 f"{module}: the kernel {kernel.name} reads {name.id!r}, which would crash the board. "
                 "Pass it as an argument."
             )
+    for node in ast.walk(kernel):
+        if _branches_under_a_constant(node):
+            raise MeowcadeError(
+                f"{module}: in the kernel {kernel.name}, the board would take the wrong branch of "
+                f"`{ast.unparse(node)}`. Give the choice a statement of its own."
+            )
+
+
+def _branches_under_a_constant(node: ast.AST) -> bool:
+    """Before a branch, the compiler saves a waiting constant or cast by way of the register that holds the test."""
+    if not isinstance(node, ast.BinOp | ast.Compare | ast.Call | ast.Tuple):
+        return False
+    waiting = is_cast(node)
+    for operand in ast.iter_child_nodes(node):
+        if waiting and any(isinstance(part, ast.IfExp | ast.BoolOp) for part in ast.walk(operand)):
+            return True
+        waiting = waiting or (isinstance(operand, ast.expr) and is_constant(operand))
+    return False

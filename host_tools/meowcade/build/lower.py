@@ -11,11 +11,12 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from meowcade.build.kernels import check_kernel, is_kernel
+from meowcade.build.kernel_mending import mend_kernel
+from meowcade.build.kernels import check_kernel
 
 PACKAGES = ("meowcade_firmware", "meowcade_boards")
 STAND_INS = "meowcade_firmware.engine.viper"
-VIPER_NAMES = {"as_words": "ptr32", "Anything": "object", "Function": "object"}
+VIPER_NAMES = {"as_words": "ptr32", "Anything": "object"}
 
 
 @dataclass(frozen=True)
@@ -40,9 +41,6 @@ def lower(module: str, viper: bool) -> Lowered:
     """Without `viper`, kernels stay ordinary functions."""
     path = source_path(module)
     tree = _Lowerer(module, viper).visit(ast.parse(path.read_bytes(), path))
-    for node in ast.walk(tree):
-        if isinstance(node, ast.FunctionDef) and is_kernel(node):
-            check_kernel(node, module)
     imports = _Imports({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)})
     tree = imports.visit(tree)
     for node in ast.walk(tree):
@@ -115,6 +113,7 @@ class _Lowerer(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         marked = "viper" in map(ast.unparse, node.decorator_list)
+        hot = [ast.literal_eval(a) for mark in node.decorator_list if marked for a in getattr(mark, "args", ())]
         if marked:
             node.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")] if self.viper else []
         if marked and self.viper:
@@ -124,7 +123,11 @@ class _Lowerer(ast.NodeTransformer):
             for argument in ast.walk(node.args):
                 if isinstance(argument, ast.arg):
                     argument.annotation = None
-        return self.generic_visit(node)
+        self.generic_visit(node)
+        if marked and self.viper:
+            check_kernel(node, self.module)
+            mend_kernel(node, hot)
+        return node
 
 
 class _Imports(ast.NodeTransformer):

@@ -1,0 +1,169 @@
+"""Rewrites viper kernels so that MicroPython 1.11 compiles them correctly, and with their hot locals in registers.
+
+That compiler keeps the first three locals in registers, and the values of a half-done expression in r0 and r1.
+`pointer[constant]` overwrites r0 without saving it if the pointer is in a register, and r1 too if the constant is not
+0 to 31 (`emit_native_load_subscr`). So `limit < shapes[1]` quietly compares `shapes[1]` with itself.
+"""
+
+import ast
+import copy
+
+REGISTER_COUNT = 3
+CASTS = {"int", "uint", "bool", "ptr8", "ptr16", "ptr32"}
+
+
+def mend_kernel(kernel: ast.FunctionDef, hot: list[str]) -> None:
+    """Takes a kernel whose constants are inlined. `hot` names up to three of its integers and pointers."""
+    arguments = [argument.arg for argument in kernel.args.args]
+    _Simplifier().generic_visit(kernel)
+    certain = set(hot or arguments[:REGISTER_COUNT])
+    _Loads(certain, maybe_any=len(certain) < REGISTER_COUNT).generic_visit(kernel)
+    if hot:
+        _move_to_registers(kernel, hot)
+    ast.fix_missing_locations(kernel)
+
+
+def _cast(kind: str, value: ast.expr) -> ast.expr:
+    return ast.Call(ast.Name(kind, ast.Load()), [value], [])
+
+
+def is_cast(node: ast.AST) -> bool:
+    return isinstance(node, ast.Call) and ast.unparse(node.func) in CASTS
+
+
+def is_constant(node: ast.AST) -> bool:
+    """Whether the compiler folds it into one number."""
+    return not any(isinstance(part, ast.Name) for part in ast.walk(node))
+
+
+class _Simplifier(ast.NodeTransformer):
+    """Leaves plain assignments, which are also the quickest."""
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> ast.stmt:
+        value = ast.BinOp(copy.deepcopy(node.target), node.op, node.value)
+        return ast.copy_location(ast.Assign([node.target], value), node)
+
+    def visit_Assign(self, node: ast.Assign) -> ast.stmt:
+        if not isinstance(choice := node.value, ast.IfExp):
+            return node
+        yes, no = (
+            self.visit_Assign(ast.copy_location(ast.Assign(copy.deepcopy(node.targets), value), node))
+            for value in (choice.body, choice.orelse)
+        )
+        return ast.copy_location(ast.If(choice.test, [yes], [no]), node)
+
+
+class _Loads(ast.NodeTransformer):
+    """Follows which of r0 and r1 hold a value, and sends each load that would lose one the safe way."""
+
+    def __init__(self, in_registers: set[str], maybe_any: bool) -> None:
+        self.in_registers = in_registers
+        self.maybe_any = maybe_any
+        self.live: set[int | None] = set()
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.expr):
+            self.live = set()
+            self._value(node)
+        elif isinstance(node, ast.Assign):
+            self.live = set()
+            places = [(t.value, t.slice) for t in node.targets if isinstance(t, ast.Subscript)]
+            self._operands([node.value, *(part for place in places for part in place)])
+        else:
+            self.generic_visit(node)
+        return node
+
+    def _operands(self, nodes: list[ast.expr]) -> None:
+        held = set()
+        for node in nodes:
+            register = self._value(node)
+            held.add(register)
+            self.live.add(register)
+        self.live -= held
+
+    def _value(self, node: ast.expr) -> int | None:
+        """The register in which the value is left, if it is r0 or r1."""
+        if is_constant(node) or (isinstance(node, ast.Name) and node.id in self.in_registers):
+            return None
+        if isinstance(node, ast.Name):
+            if not self.maybe_any:
+                self.live.discard(0)
+            return 0
+        if isinstance(node, ast.Call) and is_cast(node):
+            return self._value(node.args[0]) or 0
+        if isinstance(node, ast.Subscript):
+            self._load(node)
+            return 0
+        if isinstance(node, ast.BinOp | ast.Compare) and self._loses_left(node):
+            node.left = ast.BinOp(node.left, ast.BitOr(), ast.Constant(0))  # moves it to r1
+        parts = [part for part in ast.iter_child_nodes(node) if isinstance(part, ast.expr)]
+        if isinstance(node, ast.BoolOp | ast.IfExp):
+            for part in parts:
+                self._operands([part])
+        else:
+            self._operands(parts)
+        if isinstance(node, ast.BinOp) and not isinstance(node.op, ast.FloorDiv | ast.Mod):
+            self.live.discard(1)
+            return 1
+        return 0
+
+    def _loses_left(self, node: ast.BinOp | ast.Compare) -> bool:
+        right = node.right if isinstance(node, ast.BinOp) else node.comparators[0]
+        left = node.left
+        in_r0 = isinstance(left, ast.Subscript) or (isinstance(left, ast.Name) and left.id not in self.in_registers)
+        return in_r0 and isinstance(right, ast.Subscript) and self._overwritten(right) == {0}
+
+    def _overwritten(self, load: ast.Subscript) -> set[int]:
+        """The registers that a load takes without saving them."""
+        if not is_constant(load.slice):
+            return set()
+        on_stack = isinstance(load.value, ast.Name) and load.value.id not in self.in_registers and not self.maybe_any
+        near = eval(ast.unparse(load.slice)) in range(32)
+        return (set() if on_stack else {0}) | (set() if near else {1})
+
+    def _load(self, load: ast.Subscript) -> None:
+        if self._overwritten(load) & self.live:
+            load.slice = ast.BinOp(_cast("int", load.slice), ast.Add(), ast.Constant(0))
+            self.live.discard(1)
+        self._operands([load.value, load.slice])
+        self.live.discard(0)
+
+
+def _move_to_registers(kernel: ast.FunctionDef, hot: list[str]) -> None:
+    """Lends the places of the first arguments to the hot names. A place keeps its type, so each use is cast."""
+    arguments = kernel.args.args[:REGISTER_COUNT]
+    kinds = {argument.arg: ast.unparse(argument.annotation or ast.Name("object")) for argument in kernel.args.args}
+    for node in ast.walk(kernel):
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) and is_cast(node.value):
+            kinds.setdefault(ast.unparse(node.targets[0]), ast.unparse(node.value.func))
+    lenders = [argument for argument in arguments if argument.arg not in hot]
+    borrowers = [name for name in hot if name not in (argument.arg for argument in arguments)]
+    places = {name: (f"{name}_", kinds[lender.arg]) for name, lender in zip(borrowers, lenders, strict=False)}
+    kernel.body = [_Recaster(places, kinds).visit(statement) for statement in kernel.body]
+    entry = []
+    for name, lender in zip(borrowers, lenders, strict=False):
+        entry.append(f"{lender.arg} = {name}_")
+        lender.arg = f"{name}_"
+        if name in (argument.arg for argument in kernel.args.args):
+            entry.append(f"{name}_ = {places[name][1]}({name})")
+    kernel.body[:0] = [ast.copy_location(ast.parse(line).body[0], kernel) for line in entry]
+
+
+class _Recaster(ast.NodeTransformer):
+    def __init__(self, places: dict[str, tuple[str, str]], kinds: dict[str, str]) -> None:
+        self.places = places
+        self.kinds = kinds
+
+    def visit_Name(self, node: ast.Name) -> ast.expr:
+        if node.id not in self.places:
+            return node
+        return _cast(self.kinds.get(node.id, "int"), ast.Name(self.places[node.id][0], ast.Load()))
+
+    def visit_Assign(self, node: ast.Assign) -> ast.AST:
+        if (name := ast.unparse(node.targets[0])) not in self.places:
+            return self.generic_visit(node)
+        (target,) = node.targets
+        place, kind = self.places[name]
+        node.targets = [ast.copy_location(ast.Name(place, ast.Store()), target)]
+        node.value = _cast(kind, self.visit(node.value))
+        return node

@@ -11,7 +11,7 @@ from meowcade.operator.status_picture import status_picture
 from meowcade.operator.terminal_view import REFRESH_S
 from meowcade_sim.window import Window, WindowOptions
 
-MIRROR_S = 0.04
+MIRROR_S = 0.05
 _FOCUSED = Line("", "Ctrl+N ends the step. Closing the window ends the run.")
 _UNFOCUSED = Line("", "Keys are not being read. Click the operator's window.", "bad")
 
@@ -25,7 +25,7 @@ class WindowView:
         self._options = options
         self._mirror = mirror
         self._focus_was_lost = False
-        self._shown: Readout | None = None
+        self._shown: Readout | Image.Image | None = None
         self._due_s = 0.0
         self._window = Window(options, self._on_event, keys)
 
@@ -35,7 +35,9 @@ class WindowView:
             return
         self._due_s = now_s + (MIRROR_S if self._mirror else REFRESH_S)
         if self._mirror:
-            self._window.show(self._mirror().convert("RGB"))
+            if (picture := self._mirror().convert("RGB")) != self._shown:
+                self._shown = picture
+                self._window.show(picture)
         elif (readout := read_out(self._controls.status(), self.hint)) != self._shown:
             self._shown = readout
             self._window.show(status_picture(readout, self._options.width, self._options.height))

@@ -5,7 +5,9 @@ import sys
 import typer
 
 from meowcade import __version__
+from meowcade.commands.export import export
 from meowcade.commands.replay import replay
+from meowcade.commands.report import report
 from meowcade.commands.run import PrefixCommand, run
 from meowcade.errors import MeowcadeError
 
@@ -18,6 +20,8 @@ app = typer.Typer(
 )
 app.command(cls=PrefixCommand)(run)
 app.command()(replay)
+app.command()(report)
+app.command()(export)
 
 
 @app.callback(invoke_without_command=True)

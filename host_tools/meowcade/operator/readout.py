@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from meowcade.bridge.status import Status
+from meowcade.wording import clock, counted
 
 Tone = Literal["plain", "good", "bad"]
 
@@ -24,15 +25,6 @@ class Readout:
     percent: int | None  # of the step
     lines: tuple[Line, ...]
     hint: Line
-
-
-def clock(seconds: float) -> str:
-    minutes, rest = divmod(int(seconds), 60)
-    return f"{minutes}:{rest:02}"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def heading(status: Status) -> str:

@@ -1,0 +1,1 @@
+"""Reading a finished recording: its tables, its trials and the verdicts on it."""

@@ -5,7 +5,9 @@ import sys
 import typer
 
 from meowcade import __version__
+from meowcade.commands.check import check
 from meowcade.commands.export import export
+from meowcade.commands.makelevel import makelevel
 from meowcade.commands.replay import replay
 from meowcade.commands.report import report
 from meowcade.commands.run import PrefixCommand, run
@@ -18,7 +20,9 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
+app.command()(check)
 app.command(cls=PrefixCommand)(run)
+app.command(cls=PrefixCommand)(makelevel)
 app.command()(replay)
 app.command()(report)
 app.command()(export)

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from meowcade_firmware.study import layout
@@ -117,11 +117,12 @@ ASTEROID_SIZES = tuple(_CRATERS)
 def asteroid(size: int) -> Picture:
     """Lit from the upper left, and round to the edge of its square, which is where it kills."""
     pixel = 2 / size
+    craters = _CRATERS[min(_CRATERS, key=lambda drawn: abs(drawn - size))]
 
     def colour_at(x: float, y: float) -> int:
         if math.hypot(x, y) > 1:
             return 0
-        for across, down, radius in _CRATERS[size]:
+        for across, down, radius in craters:
             if math.hypot(x - across, y - down) <= radius:
                 return ROCK_SHADE
             if math.hypot(x - across - 0.7 * pixel, y - down - 0.7 * pixel) <= radius and size > 10:
@@ -148,10 +149,34 @@ def _saucer(x: float, y: float) -> int:
     return layout.INK_TITLE if 0.4 < y < 0.66 and abs(x) < 0.3 else 0
 
 
-PROMPTS: dict[str, Callable[[int], Picture]] = {
-    "triangle.png": lambda size: _outlined(size, lambda x, y: min(1 - y, (y + 1.2 - 2.2 * abs(x)) / 2.4), VIOLET),
-    "circle.png": lambda size: _outlined(size, lambda x, y: 1 - math.hypot(x, y), layout.INK_FLAME),
+def _star(x: float, y: float) -> int:
+    y -= 0.1
+    # Every half of a point is alike, so the place is turned into the first, whose edge is one straight line.
+    angle = abs((math.atan2(x, -y) + math.pi / 5) % (2 * math.pi / 5) - math.pi / 5)
+    return layout.INK_TITLE if math.hypot(x, y) * (math.cos(angle) + 2.3 * math.sin(angle)) <= 1.15 else 0
+
+
+def _scaled(picture: Picture, size: int) -> Picture:
+    width, height, pixels = picture
+    return _painted(size, lambda x, y: pixels[int((y + 1) / 2 * height) * width + int((x + 1) / 2 * width)])
+
+
+# All pictures go by the names of the original's files.
+CRYSTAL_NAMES = ["crystal.png", *(f"crystal_{colour}.png" for colour in range(1, len(CRYSTALS)))]
+SPRITES = {"cursor.png": SHIP, "shield.png": SHIELD, "clock.png": CLOCK} | dict(
+    zip(CRYSTAL_NAMES, CRYSTALS, strict=True)
+)
+
+# What a prompt can show, at any size.
+PICTURES: dict[str, Callable[[int], Picture]] = {
+    "triangle.png": lambda size: _outlined(
+        size, lambda x, y: min(1 - y, (y + 1.2 - 2.2 * abs(x)) / 2.4), layout.INK_GOOD
+    ),
+    "circle.png": lambda size: _outlined(size, lambda x, y: 1 - math.hypot(x, y), layout.INK_BAD),
     "square.png": lambda size: _outlined(size, lambda x, y: 1 - max(abs(x), abs(y)), BLUE),
     "ufo.gif": lambda size: _painted(size, _saucer),
+    "star.png": lambda size: _painted(size, _star),
+    "asteroid.png": asteroid,
+    **{name: partial(_scaled, sprite) for name, sprite in SPRITES.items()},
 }
 NO_PICTURE = "transparent.png"

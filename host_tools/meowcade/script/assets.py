@@ -13,11 +13,6 @@ from meowcade.script.sheets import Art
 from meowcade_firmware.engine.sound import NO_SAMPLE
 from meowcade_firmware.study import layout
 
-CRYSTAL_NAMES = ["crystal.png", *(f"crystal_{colour}.png" for colour in range(1, len(art.CRYSTALS)))]
-_GAME_PICTURES = {"ship.png": art.SHIP, "shield.png": art.SHIELD, "clock.png": art.CLOCK} | dict(
-    zip(CRYSTAL_NAMES, art.CRYSTALS, strict=True)
-)
-_ASTEROID = "asteroid.png"
 _MEDIA_SUFFIXES = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".wav", ".ogg", ".mp3")
 
 
@@ -29,28 +24,27 @@ class Assets:
         self._replacements = [folder] if folder else []
         # The original keeps pictures and sounds in a folder named data.
         self._folders = [*self._replacements, *script_folders, *(parent / "data" for parent in script_folders)]
-        self._asked = {*_GAME_PICTURES, _ASTEROID, *art.PROMPTS, *sounds.PROMPT_SOUNDS}
+        self._asked = {*art.PICTURES, *sounds.STOCK_SOUNDS}
         self._images: dict[Path, Image.Image | None] = {}
         self._tune_places: dict[Path | str, int] = {}
         self._tunes = [0] * (layout.TUNE_MUSIC + 1)
         if folder and not folder.is_dir():
             self.findings.problem(Place("--assets"), f"there is no folder {folder}.")
         for word, (name, notes) in sounds.EFFECTS.items():
-            self._asked.add(name)
             self._tunes[word] = self._add_tune(self._replacement(name) or name, notes)
 
     def game_picture(self, name: str) -> Art:
-        stock = _GAME_PICTURES[name]
+        stock = art.SPRITES[name]
         return self._converted(self._replacement(name), max(stock.width, stock.height)) or stock
 
     def asteroid(self, size: int) -> Art:
-        return self._converted(self._replacement(_ASTEROID), size) or art.asteroid(size)
+        return self._converted(self._replacement("asteroid.png"), size) or art.asteroid(size)
 
     def prompt_picture(self, name: str | None, size: int, place: Place) -> Art | None:
         if name is None or name == art.NO_PICTURE:
             return None
-        stock = art.PROMPTS.get(name.lower())
-        path = self._prompt_file(name, stock is not None, list(art.PROMPTS), place)
+        stock = art.PICTURES.get(name.lower())
+        path = self._prompt_file(name, stock is not None, list(art.PICTURES), place)
         return self._converted(path, size) or (stock(size) if stock else None)
 
     def prompt_tune(self, name: str | None, place: Place) -> int:
@@ -58,7 +52,7 @@ class Assets:
         if name is None:
             return 0
         stock = sounds.stock_sound(name.lower())
-        return self._add_tune(self._prompt_file(name, stock is not None, sounds.PROMPT_SOUNDS, place) or name, stock)
+        return self._add_tune(self._prompt_file(name, stock is not None, sounds.STOCK_SOUNDS, place) or name, stock)
 
     def tunes_record(self) -> list[int]:
         words = self._tunes.copy()

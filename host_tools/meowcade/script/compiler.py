@@ -1,7 +1,7 @@
 """Checks a study and compiles it into a pack for the board and a plan for the PC."""
 
 import secrets
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from meowcade.link.memory import HEAP_BYTES, study_bytes
@@ -16,7 +16,7 @@ from meowcade.script.inputs import read_inputs
 from meowcade.script.key_map import KeyMap, map_keys
 from meowcade.script.packer import Packer, Record
 from meowcade.script.page_steps import PageMaker
-from meowcade.script.reader import ReadStep, Script, endless_script, read_script
+from meowcade.script.reader import ReadStep, Script, endless_script, kind_of_file, read_script
 from meowcade.script.review import review_pages, review_script
 from meowcade.script.step_records import game_record, page_record
 from meowcade.script.step_schema import Adaptive, Play, Survey
@@ -25,6 +25,8 @@ from meowcade.script.typeface import LabTypeface
 from meowcade_firmware.study import layout
 
 _LEAST_ASTEROID_COLUMNS = 12
+
+PageFacts = dict[int, tuple[int, str]]  # by step number: how many pages, and what they say
 
 
 @dataclass
@@ -57,20 +59,31 @@ class Study:
     samples: list[Path]  # a lab's WAV files, by sample number
     memory_bytes: int
     shuffled: bool = False
+    pages: PageFacts = field(default_factory=dict)
+
+
+def with_file(options: StudyOptions, path: Path) -> StudyOptions:
+    """The options with a file as the script, the list of levels or the one level, whichever it holds."""
+    match kind_of_file(Files(Findings()).json(path)):
+        case "levels":
+            return replace(options, levels_json=path)
+        case "single-level":
+            return replace(options, single_level_json=path)
+    return replace(options, script_json=path)
 
 
 def compile_study(options: StudyOptions) -> Study:
     """Raises one MeowcadeError that lists every problem."""
     findings = Findings()
     files = Files(findings)
-    seed = secrets.randbelow(1_000_000_000) if options.seed is None else options.seed
+    seed = secrets.randbelow(limits.PICKED_SEEDS) if options.seed is None else options.seed
     script = _read(options, seed, files)
     if options.script_json:
         has_pulses = bool(script.triggers_in or options.ttl_in or options.inputs or options.emulated_pulses)
         review_script(script, has_pulses, findings)
     maps = map_keys(script.steps, options.keys, findings, demand=options.inputs is None)
     assets = Assets(files, script.folders, options.assets)
-    packer = _pack(script, maps, assets, Setter(_lab_typeface(options.font, files), findings))
+    packer, pages = _pack(script, maps, assets, Setter(_lab_typeface(options.font, files), findings))
     _set_header(options, packer.header, findings)
     memory_bytes = _check_memory(options.board, packer.header, Place(script.name), findings)
     trigger_key = script.triggers_in.key if isinstance(script.triggers_in, KeyboardIn) else None
@@ -85,7 +98,7 @@ def compile_study(options: StudyOptions) -> Study:
         triggers_out=script.triggers_out,
     )
     pack = packer.finish(None if rows is None else encode_inputs(rows))
-    return Study(pack, plan, findings.notes, files.sources, assets.samples, memory_bytes, script.shuffled)
+    return Study(pack, plan, findings.notes, files.sources, assets.samples, memory_bytes, script.shuffled, pages)
 
 
 def console_pack(levels_json: Path | None = None) -> bytes:
@@ -94,7 +107,7 @@ def console_pack(levels_json: Path | None = None) -> bytes:
     files = Files(findings)
     script = endless_script(str(levels_json or "standard"), files, instructions=False)
     maps = map_keys(script.steps, [], findings, demand=True)
-    packer = _pack(script, maps, Assets(files, [], None), Setter(None, findings))
+    packer, _ = _pack(script, maps, Assets(files, [], None), Setter(None, findings))
     options = StudyOptions()
     _set_header(options, packer.header, findings)
     _check_memory(options.board, packer.header, Place(script.name), findings)
@@ -122,16 +135,18 @@ def _lab_typeface(path: Path | None, files: Files) -> LabTypeface | None:
         return None
 
 
-def _pack(script: Script, maps: dict[int, KeyMap], assets: Assets, setter: Setter) -> Packer:
+def _pack(script: Script, maps: dict[int, KeyMap], assets: Assets, setter: Setter) -> tuple[Packer, PageFacts]:
     packer = Packer()
     maker = PageMaker(setter, assets, script.steps, maps)
     records: dict[int, Record] = {}
+    pages: PageFacts = {}
     step_bytes = 0
     for step in script.steps:
         if isinstance(step.settings, Play):
             record = game_record(step, step.settings, maps[step.number], assets, packer)
         else:
             shown = maker.pages(step)
+            pages[step.number] = len(shown), step.settings.gist
             review_pages(step, shown, setter.findings)
             record = page_record(step, shown, packer)
         records[step.number] = record
@@ -144,7 +159,7 @@ def _pack(script: Script, maps: dict[int, KeyMap], assets: Assets, setter: Sette
     packer.header[layout.HEADER_TUNE_WORDS] = len(tunes)
     packer.add_steps([records[step.number] for step in script.running_order])
     assets.note_unused()
-    return packer
+    return packer, pages
 
 
 def _set_header(options: StudyOptions, header: list[int], findings: Findings) -> None:

@@ -73,7 +73,7 @@ def _lines(found: _Found) -> list[str]:
     lines = []
     for (file, keys, message), steps in sorted(found.items(), key=lambda item: min(item[1], default=0)):
         where = ", ".join(filter(None, (file, name_steps(steps), keys)))
-        lines.append(printable(f"{where}: {message}"))
+        lines.append(printable(f"{where}: {message}" if where else message))
     return lines
 
 

@@ -14,8 +14,8 @@ from meowcade_firmware.games.asteroid_impact.records import FIELD_HEIGHT, FIELD_
 from meowcade_firmware.study.layout import CHOICE_NEXT
 
 COLUMNS = ("frame", "cursor_x", "cursor_y", "keys", "trigger_pulses", "survey")
-MOST_KEYS_IN_A_ROW = 7
-MOST_PULSES_IN_A_ROW = 7
+MOST_KEYS_IN_A_ROW = 16
+MOST_PULSES_IN_A_ROW = 16
 
 
 class InputRow(NamedTuple):

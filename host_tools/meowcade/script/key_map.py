@@ -40,23 +40,31 @@ def map_keys(steps: Sequence[ReadStep], wishes: Sequence[str], findings: Finding
                 f"there are too few buttons (A, B, MENU) for the response keys {', '.join(keys)}. "
                 f"Say which share one, as in {example}.",
             )
-        for key in keys:
-            if key in buttons and buttons[key] != usual.setdefault(key, buttons[key]):
-                findings.note(step.place, f"{key} is on {buttons[key]} here, and on {usual[key]} in other steps.")
+    _review(steps, maps, findings)
     return maps
+
+
+def _review(steps: Sequence[ReadStep], maps: dict[int, KeyMap], findings: Findings) -> None:
+    first: KeyMap = {}
+    for step in steps:
+        buttons = maps[step.number]
+        for key, button in buttons.items():
+            if button != first.setdefault(key, button):
+                findings.note(step.place, f"{key} is on {button} here, but was first on {first[key]}.")
+            sharing = [other for other in buttons if buttons[other] == button]
+            if len(sharing) > 1:
+                findings.note(step.place, f"{' and '.join(sharing)} share {button}: one press sends them all.")
 
 
 def _map_step(keys: list[str], usual: KeyMap, chosen: KeyMap) -> KeyMap:
     buttons = {key: usual[key] for key in keys if key in usual}
-    sharing = [key for key in keys if key in chosen]
     for key in keys:
         free = [button for button in BUTTONS if button not in buttons.values()]
         if key not in buttons and free:
             buttons[key] = free[0]
-    if len(buttons) < len(keys) and sharing and len(keys) - len(sharing) <= len(BUTTONS) < len(keys):
-        # The keys that --key places are the extra ones: the others take a button each, as if alone.
-        others = [key for key in keys if key not in chosen]
-        buttons = dict(zip(others, BUTTONS, strict=False)) | {key: chosen[key] for key in sharing}
+    if len(buttons) < len(keys):
+        # The keys that --key places are then the extra ones: the others take a button each, as if alone.
+        buttons = dict(zip([key for key in keys if key not in chosen], BUTTONS, strict=False)) | chosen
     return {key: buttons[key] for key in keys if key in buttons}
 
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from itertools import accumulate, pairwise
 
 from meowcade.script import art, pages
-from meowcade.script.assets import CRYSTAL_NAMES, Assets
+from meowcade.script.assets import Assets
 from meowcade.script.key_map import KeyMap
 from meowcade.script.pages import Block, Page
 from meowcade.script.reader import ReadStep
@@ -74,11 +74,11 @@ class PageMaker:
         assets, draw = self.assets, self.face.draw
         games = [step.settings for step in self.steps if isinstance(step.settings, Play)]
         colours = {colour for game in games for colour in (isinstance(game, Adaptive) and game.colours) or [0]}
-        crystal, *others = [assets.game_picture(CRYSTAL_NAMES[colour]) for colour in sorted(colours or {0})]
+        crystal, *others = [assets.game_picture(art.CRYSTAL_NAMES[colour]) for colour in sorted(colours or {0})]
         title = self.setter.lines("Asteroid Impact", pages.TEXT_WIDTH, self.steps[0].place)
         return [
             *pages.paragraph_blocks(title, centred=True, is_title=True),
-            pages.legend_block(assets.game_picture("ship.png"), [draw("Steer your ship: ◀ ▲ ▼ ▶")], 4),
+            pages.legend_block(assets.game_picture("cursor.png"), [draw("Steer your ship: ◀ ▲ ▼ ▶")], 4),
             pages.legend_block(crystal, [draw("Collect the crystals")], 3, others),
             pages.legend_block(assets.asteroid(art.ASTEROID_SIZES[0]), [draw("Avoid the asteroids")], 3),
             pages.legend_block(assets.game_picture("shield.png"), [draw("A shield protects you")], 4),
@@ -96,9 +96,7 @@ class PageMaker:
                 row = (prompt.image if seen else prompt.sound, button)
                 if button and row[0] and row not in rows:
                     icon = self.assets.prompt_picture(prompt.image, pages.ICON_SIZE, place) or art.LOUDSPEAKER
-                    words = self.face.draw("When you see this, press " if seen else "On a sound, press ")
-                    if button == "MENU" and seen:
-                        words = self.face.draw("On seeing this, press ")
+                    words = self.face.draw("If you see this, press " if seen else "At the sound, press ")
                     rows[row] = pages.legend_block(icon, [words, self.face.keycap(button)], 6)
         return [Block(2), *rows.values()]
 
@@ -117,7 +115,13 @@ class PageMaker:
         short = pages.height_of(question) <= _MOST_REPEATED_PROMPT_HEIGHT
         if pages.height_of(choices) <= room or (short and max(choice.height for choice in choices) <= room):
             return self._draw([question + page for page in pages.split(choices, room)], settings)
-        return self._draw(pages.split(pages.paragraph_blocks(lines)) + pages.split(choices), settings)
+        # A long prompt has pages of its own. Its end, which is most often the question, stays with the options.
+        reading = pages.paragraph_blocks(lines)
+        ending = [Block(pages.TITLE_GAP)]
+        room = min(pages.BODY_HEIGHT - pages.height_of(choices), _MOST_REPEATED_PROMPT_HEIGHT)
+        while len(reading) > 1 and pages.height_of([reading[-1], *ending]) <= room:
+            ending.insert(0, reading.pop())
+        return self._draw(pages.split(reading) + pages.split(ending + choices), settings)
 
     def _draw(self, split: list[list[Block]], settings: Step) -> list[Page]:
         drawn = []

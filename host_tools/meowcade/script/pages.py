@@ -23,7 +23,7 @@ ICON_SIZE = 11
 
 _LEADING = 1
 _PARAGRAPH_GAP = 6
-_TITLE_GAP = 4
+TITLE_GAP = 4
 _OPTION_PADDING = 1
 _ICON_COLUMN = MARGIN + ICON_SIZE + 5
 
@@ -74,7 +74,7 @@ def paragraph_blocks(lines: Sequence[Line | None], centred: bool = False, is_tit
         else:
             mask = _stack([line], None if centred else MARGIN)
             blocks.append(Block(mask.height, mask, line.words, is_title=is_title))
-    return [*blocks, Block(_TITLE_GAP)] if is_title and blocks else blocks
+    return [*blocks, Block(TITLE_GAP)] if is_title and blocks else blocks
 
 
 def option_block(lines: Sequence[Line | None], choice: int) -> Block:

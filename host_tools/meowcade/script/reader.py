@@ -3,6 +3,7 @@
 import random
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 from meowcade.plan import KeyboardIn, ParallelIn, ParallelOut, SerialIn, SerialOut
 from meowcade.script import limits
@@ -37,14 +38,24 @@ class Script:
     triggers_out: SerialOut | ParallelOut | None = None
 
 
+def kind_of_file(data: object) -> Literal["script", "levels", "single-level"]:
+    if not isinstance(data, dict) or {"steps", "stepgroups", "action"} & data.keys():
+        return "script"
+    return (
+        "single-level"
+        if {"asteroids", "target_positions"} & data.keys()
+        else "levels"
+        if "levels" in data
+        else "script"
+    )
+
+
 def read_script(path: Path, seed: int, files: Files) -> Script:
     findings, place = files.findings, Place(str(path))
     data = files.json(path)
     findings.raise_problems()
-    if isinstance(data, dict) and not {"steps", "stepgroups"} & data.keys():
-        for key, flag in (("asteroids", "--single-level-json"), ("levels", "--levels-json")):
-            if key in data and "action" not in data:
-                raise findings.fatal(place, f'this is not a script: it has "{key}" and no steps. Give it as {flag}.')
+    if (kind := kind_of_file(data)) != "script":
+        raise findings.fatal(place, f"this is not a script, for it has no steps. Give it as --{kind}-json.")
     script = read_entry(ScriptFile, {"steps": data} if isinstance(data, list) else data, place, findings)
     groups = _groups(script, place, findings)
     folders = list(dict.fromkeys([Path(), path.parent]))
@@ -68,9 +79,7 @@ def endless_script(levels: str | list[str], files: Files, instructions: bool) ->
     name = levels if isinstance(levels, str) else levels[0]
     entries = [{"action": "instructions"}] * instructions + [{"action": "game", "levels": levels}]
     reader = LevelReader(files, [Path()])
-    steps = [
-        step for number, entry in enumerate(entries, 1) if (step := _read_step(entry, Place(name), number, reader))
-    ]
+    steps = [step for number, entry in enumerate(entries, 1) if (step := _read_step(entry, Place(""), number, reader))]
     return Script(name, [Path()], steps, steps)
 
 

@@ -46,7 +46,7 @@ def _review_prompt(prompt: Prompt, step: ReadStep, has_pulses: bool, place: Plac
     if not ticks and not any(prompt.showtimes_trigger_counts):
         findings.note(place, "has no showtimes, so it never shows.")
     if settings.ticks is not None and (late := sum(tick > settings.ticks for tick in ticks)):
-        findings.note(place / "showtimes_millis", f"{late} of the {len(ticks)} times come after the step has ended.")
+        findings.note(place / "showtimes_millis", f"the step ends before {late} of these {len(ticks)} times.")
     if prompt.showtimes_trigger_counts and not has_pulses:
         findings.note(place / "showtimes_trigger_counts", 'needs pulses, and the script has no "trigger_settings".')
     if 0 in prompt.showtimes_trigger_counts:
@@ -65,7 +65,7 @@ def review_pages(step: ReadStep, shown: Sequence[Page], findings: Findings) -> N
     settings = step.settings
     needed = reading_seconds(shown)
     turning = sum(ticks for ticks in page_ticks(settings, shown) if ticks != NO_LIMIT) * TICK_MS / 1000
-    if settings.duration is not None and needed > max(settings.duration, 1):
+    if settings.duration is not None and round(needed) > max(settings.duration, 1):
         pages = "its text" if len(shown) == 1 else f"its {len(shown)} pages"
         findings.note(step.place, f"people need about {needed:.0f} s to read {pages}, and get {settings.duration:g} s.")
     elif settings.trigger_count is not None and turning:

@@ -24,17 +24,17 @@ def _notes(score: str) -> Notes:
     return notes
 
 
-# By place in the tunes record: the name by which --assets replaces it, and its notes.
+# By place in the tunes record: the name by which --assets replaces it, which is the original's, and its notes.
 EFFECTS = {
-    layout.TUNE_CRYSTAL: ("crystal.wav", _notes("E6:2 A6:2 E7:3")),
-    layout.TUNE_DEATH: ("death.wav", _notes("A4:2 D#4:2 G4:2 C#4:3 E4:3 A#3:4 G3:5 D#3:8")),
-    layout.TUNE_SHIELD: ("shield-start.wav", _notes("D5:2 A5:2 D6:2 F#6:2 A6:5")),
-    layout.TUNE_SHIELD_ENDING: ("shield-end.wav", _notes("A6:4 -:6 F#6:4 -:6 D6:4 -:3 A5:4")),
-    layout.TUNE_SLOW: ("slow-start.wav", _notes("B5:2 G5:3 E5:4 B4:6 G4:8")),
-    layout.TUNE_SLOW_ENDING: ("slow-end.wav", _notes("G4:8 -:2 B4:6 -:2 E5:5 G5:4 B5:4")),
-    layout.TUNE_PASS: ("pass.wav", _notes("G6:3 -:1 C7:7")),
-    layout.TUNE_FAIL: ("fail.wav", _notes("C#3:7 -:2 C3:12")),
-    layout.TUNE_COMPLETE: ("complete.wav", _notes("D5:5 G5:5 B5:5 D6:8 B5:4 G6:14")),
+    layout.TUNE_CRYSTAL: ("ring_inventory.wav", _notes("E6:2 A6:2 E7:3")),
+    layout.TUNE_DEATH: ("deathflash.wav", _notes("A4:2 D#4:2 G4:2 C#4:3 E4:3 A#3:4 G3:5 D#3:8")),
+    layout.TUNE_SHIELD: ("shield start.wav", _notes("D5:2 A5:2 D6:2 F#6:2 A6:5")),
+    layout.TUNE_SHIELD_ENDING: ("shield end.wav", _notes("A6:4 -:6 F#6:4 -:6 D6:4 -:3 A5:4")),
+    layout.TUNE_SLOW: ("slow start.wav", _notes("B5:2 G5:3 E5:4 B4:6 G4:8")),
+    layout.TUNE_SLOW_ENDING: ("slow end.wav", _notes("G4:8 -:2 B4:6 -:2 E5:5 G5:4 B5:4")),
+    layout.TUNE_PASS: ("prompt_correct.wav", _notes("G6:3 -:1 C7:7")),
+    layout.TUNE_FAIL: ("prompt_error.wav", _notes("C#3:7 -:2 C3:12")),
+    layout.TUNE_COMPLETE: ("level_complete.wav", _notes("D5:5 G5:5 B5:5 D6:8 B5:4 G6:14")),
 }
 
 # Low, short and sparse, so that a prompt's held tone stands out from it.
@@ -44,13 +44,14 @@ MUSIC = _notes("""
 """)
 
 _LASER = [(2400, 1), (1900, 1), (1500, 1), (1200, 1), (950, 1), (750, 2), (600, 2), (0, 6)]
-PROMPT_SOUNDS = ("tone440.wav", "tone659.wav", "tone146.wav", "lazer.wav")
+_NAMED = {"lazer.wav": _LASER, "lazer-old1.wav": _LASER, **dict(EFFECTS.values())}
+STOCK_SOUNDS = ("tone440.wav", "tone659.wav", "tone146.wav", *_NAMED)
 
 
 def stock_sound(name: str) -> Notes | None:
     """`tone440.wav` is 440 Hz, and so on for any pitch."""
-    if name == "lazer.wav":
-        return _LASER
+    if name in _NAMED:
+        return _NAMED[name]
     tone = re.fullmatch(r"tone([0-9]{2,4})\.wav", name)
     return [(int(tone[1]), _HELD_TICKS)] if tone and LEAST_HZ <= int(tone[1]) <= MOST_HZ else None
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 
 from meowcade.script import art, limits
-from meowcade.script.assets import CRYSTAL_NAMES, Assets
+from meowcade.script.assets import Assets
 from meowcade.script.key_map import KeyMap
 from meowcade.script.levels import Python3Draws, generate, template_record
 from meowcade.script.packer import Packer, Record, or_no_limit
@@ -81,9 +81,9 @@ def game_record(step: ReadStep, settings: Play, buttons: KeyMap, assets: Assets,
 def _game_sheet(step: ReadStep, settings: Play, assets: Assets) -> tuple[Sheet, list[int], bytes]:
     """The sheet, the places in it of the ART_ pictures and then of each prompt's, and the palette."""
     colours = settings.colours if isinstance(settings, Adaptive) else []
-    arts: list[Art | None] = [assets.game_picture(name) for name in ("ship.png", "shield.png", "clock.png")]
+    arts: list[Art | None] = [assets.game_picture(name) for name in ("cursor.png", "shield.png", "clock.png")]
     arts += [assets.asteroid(size) for size in art.ASTEROID_SIZES]
-    arts += [assets.game_picture(CRYSTAL_NAMES[colour if colour in colours else 0]) for colour in range(6)]
+    arts += [assets.game_picture(art.CRYSTAL_NAMES[colour if colour in colours else 0]) for colour in range(6)]
     for index, prompt in enumerate(step.prompts):
         size = max(_LEAST_PROMPT_PIXELS, _pixels(prompt.diameter))
         arts.append(assets.prompt_picture(prompt.image, size, step.place / "reaction_prompts" / index / "image"))

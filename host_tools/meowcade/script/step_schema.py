@@ -78,6 +78,11 @@ class Step(Entry):
         return None if self.duration is None else int(1000 * self.duration) // TICK_MS + 1
 
     @property
+    def gist(self) -> str:
+        """Its own words, by which its author knows it."""
+        return ""
+
+    @property
     def has_limit(self) -> bool:
         return self.duration is not None or self.trigger_count is not None
 
@@ -97,6 +102,10 @@ class TextPage(Step):
     text: Text = ""
     title: Text = ""
 
+    @property
+    def gist(self) -> str:
+        return self.title or self.text
+
 
 class BlackScreen(Step):
     top_screen = "black"
@@ -109,6 +118,10 @@ class Survey(Step):
 
     prompt: Text = ""
     options: Annotated[list[Text], Field(min_length=1, max_length=limits.OPTIONS)] = Field(default=[])
+
+    @property
+    def gist(self) -> str:
+        return self.prompt
 
 
 class Play(Step):

@@ -19,6 +19,8 @@ _FONT_SIZES = (12, 13, 14, 15, 16, 11, 10, 9, 8)
 _NO_CHARACTER = "\U0010ffff"
 _DOTLESS = {"i": "ı", "j": "ȷ"}
 _SMALL_LETTER_ROWS = 5
+# Ellipses, ligatures and the like mean the same in plain letters. A raised digit does not.
+_SPELT_OUT = ("<compat>", "<noBreak>", "<wide>", "<fraction>")
 
 _Dots = frozenset[tuple[int, int]]  # across from the left, and down from the baseline
 
@@ -79,8 +81,9 @@ def _own(cluster: str) -> Strip | None:
     parts = unicodedata.normalize("NFD", ALIASES.get(cluster, cluster))
     composed = _compose(parts[0], parts[1:]) if len(parts) <= 4 else None
     if composed is None:
-        plain = unicodedata.normalize("NFKC", cluster)  # such as an ellipsis, a ligature or a no-break space
-        pieces = [_own(piece) for piece in clusters(plain)] if plain != cluster else [None]
+        form = unicodedata.decomposition(cluster[0]).partition(" ")[0]
+        plain = " " * (form == "<fraction>") + unicodedata.normalize("NFKC", cluster)
+        pieces = [_own(piece) for piece in clusters(plain)] if form in _SPELT_OUT and plain != cluster else [None]
         return None if None in pieces else join([piece for piece in pieces if piece])
     dots, width = composed
     ascent = max([ASCENT, *(-y for _, y in dots)])

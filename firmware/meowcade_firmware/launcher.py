@@ -19,3 +19,20 @@ def _study(board: Board) -> None:
     from meowcade_firmware.study.session import Session
 
     Session(board, run_id).run()
+
+
+def self_test(board: Board) -> None:
+    from meowcade_firmware.tools.self_test import SelfTest
+
+    guarded(board, lambda board: SelfTest(board).run())
+
+
+def done(board: Board) -> None:
+    guarded(board, _done)
+
+
+def _done(board: Board) -> None:
+    from meowcade_firmware.tools.done import show_done
+
+    del sys.modules["tools_done"]
+    show_done(board)

@@ -6,10 +6,14 @@ import typer
 
 from meowcade import __version__
 from meowcade.commands.check import check
+from meowcade.commands.devices import devices
+from meowcade.commands.doctor import doctor
 from meowcade.commands.export import export
+from meowcade.commands.flash import flash
 from meowcade.commands.makelevel import makelevel
 from meowcade.commands.replay import replay
 from meowcade.commands.report import report
+from meowcade.commands.restore import restore
 from meowcade.commands.run import PrefixCommand, run
 from meowcade.errors import MeowcadeError
 
@@ -21,6 +25,10 @@ app = typer.Typer(
     rich_markup_mode=None,
 )
 app.command()(check)
+app.command()(flash)
+app.command()(restore)
+app.command()(devices)
+app.command()(doctor)
 app.command(cls=PrefixCommand)(run)
 app.command(cls=PrefixCommand)(makelevel)
 app.command()(replay)

@@ -12,13 +12,18 @@ from meowcade.errors import MeowcadeError
 
 ARCHIVE = Path(__file__).with_name("firmware.zip")
 BUILD_ID_FILE = f"{FOLDER}/build.txt"
+PROBE_FILE = f"{FOLDER}/flashing_onboard_probe.mpy"
 
 
 def fresh_files(target: Target) -> dict[str, bytes]:
     """Builds from source. Paths start at the top of the board's drive."""
-    from meowcade.build.compiler import compile_firmware
+    from meowcade.build.compiler import compile_firmware, compile_modules
+    from meowcade.script.compiler import console_pack
 
-    return bundle(target, compile_firmware(target))
+    modules = compile_firmware(target) | {"impact.pak": console_pack()}
+    if target.compiler_flags is not None:
+        modules |= compile_modules(target, ["meowcade.flashing.onboard.probe"])
+    return bundle(target, modules)
 
 
 def bundle(target: Target, modules: Mapping[str, bytes]) -> dict[str, bytes]:

@@ -3,9 +3,9 @@
 import textwrap
 
 FOLDER = "meowcade"
+MARK = "# Meowcade's own file. `meowcade restore` brings back yours.\n"
 
 MEOWBIT_BOOT = f"""\
-# Meowcade. `meowcade restore` brings back your own files and the USB drive.
 import pyb, sys
 # The drive shares its bus with the screen, so it has to go. A soft reset alone would leave it there.
 if pyb.usb_mode() != 'VCP':
@@ -15,13 +15,11 @@ sys.path.insert(0, '/flash/{FOLDER}')
 """
 
 PICO_BOOT = f"""\
-# Meowcade. `meowcade restore` brings back your own files.
 import sys
 sys.path.insert(0, '/{FOLDER}')
 """
 
 CIRCUITPYTHON_BOOT = """\
-# Meowcade. `meowcade restore` brings back your own files and the USB drive.
 import storage
 # Only one side may write to the drive, and the games keep high scores on it.
 storage.disable_usb_drive()
@@ -53,4 +51,4 @@ def startup_files(target_name: str) -> dict[str, bytes]:
         "pybadge": circuitpython,
         "pygamer": circuitpython,
     }[target_name]
-    return {name: text.encode() for name, text in texts.items()}
+    return {name: (MARK + text).encode() for name, text in texts.items()}

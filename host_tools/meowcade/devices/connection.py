@@ -4,15 +4,18 @@ import re
 import time
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 from meowcade.build.bundle import BUILD_ID_FILE
 from meowcade.devices.models import CIRCUITPYTHON, MEOWBIT, MICROPYTHON, Model, model_of
-from meowcade.devices.ports import open_port
-from meowcade.devices.repl import Repl
+from meowcade.devices.ports import PortBusyError, find_again, open_port, port_identity
+from meowcade.devices.repl import BoardLostError, Repl
 from meowcade.errors import MeowcadeError
 
 BUSY_PATIENCE_S = 20.0  # ModemManager holds a new port for up to this long
 BUTTON_PATIENCE_S = 10.0
+LEAVE_PATIENCE_S = 3.0
+RETURN_PATIENCE_S = 30.0  # Windows sets up a driver the first time that it sees a board without its drive
 
 IDENTIFY = """\
 import os,sys
@@ -36,6 +39,9 @@ class Identity:
     implementation: str
     version: str
     unique_id: str
+
+    def __str__(self) -> str:
+        return f"{self.model.title} {self.unique_id} ({self.interpreter})"
 
     @property
     def interpreter(self) -> str:
@@ -71,6 +77,41 @@ class Connection:
 
     def close(self) -> None:
         self.repl.close()
+
+    @cached_property
+    def usb_identity(self) -> str | None:
+        return port_identity(self.port)
+
+    def reconnect_after(self, code: str) -> None:
+        """Runs code that takes the board off USB, and finds the same board again, under whatever name."""
+        usb_identity = self.usb_identity
+        self.repl.start(code)
+        with suppress(OSError):
+            deadline = time.monotonic() + LEAVE_PATIENCE_S
+            while time.monotonic() < deadline:
+                self.repl.port.read(64)
+        self.close()
+        deadline = time.monotonic() + RETURN_PATIENCE_S
+        failure: MeowcadeError = BoardLostError(
+            f"The board on {self.port} did not come back. If a drive called ARCADE-F4 has appeared, press the board's "
+            "reset button once. Then run the same command again."
+        )
+        while time.monotonic() < deadline:
+            # A new port may be listed before it can be opened, or before its permissions are set.
+            try:
+                if port := find_again(usb_identity, self.port):
+                    self.repl.attach(open_port(port))
+                    self.repl.enter()
+                    break
+            except MeowcadeError as error:
+                self.close()
+                failure = error if isinstance(error, PortBusyError) else failure
+            time.sleep(0.05)
+        else:
+            raise failure
+        self.port = port
+        if self._identify() != self.identity:
+            raise MeowcadeError(f"Another board has taken the place of the one on {port}. Run the same command again.")
 
     def installed_build(self) -> str | None:
         """The ID of the Meowcade firmware on the board. An unfinished install has none."""

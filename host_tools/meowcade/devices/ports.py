@@ -4,6 +4,7 @@ import errno
 import os
 import sys
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 import serial
@@ -19,6 +20,7 @@ RETRY_S = 0.1
 UDEV_RULES = "/etc/udev/rules.d/60-meowcade.rules"
 NO_BOARD = (
     "No board found. Plug one in with a cable that carries data (some only charge) and switch it on. "
+    "A Meowbit that holds MakeCode shows itself only after a press of its reset button. "
     "`meowcade doctor` looks further, and --port names a port yourself."
 )
 
@@ -56,6 +58,16 @@ def find_port(port: str | None) -> str:
     if len(ports) > 1:
         raise MeowcadeError(f"{len(ports)} boards are attached ({', '.join(ports)}). Choose one with --port.")
     return ports[0]
+
+
+def choose_ports(named: Sequence[str], everything: bool, others: int = 0) -> list[str]:
+    """The ports for a command that can serve many boards. `others` counts the boards that it found without a port."""
+    found = [info.device for info in board_ports()] if everything or not named else []
+    if not (named or found or others):
+        raise MeowcadeError(NO_BOARD)
+    if not (named or everything) and len(found) + others > 1:
+        raise MeowcadeError(f"{len(found) + others} boards are attached. Add --all, or choose with --port.")
+    return list({os.path.normcase(os.path.realpath(port)): port for port in [*found, *named]}.values())
 
 
 def port_info(port: str) -> ListPortInfo | None:

@@ -53,6 +53,9 @@ class _PatientReads:
 class Repl(SerialTransport):  # type: ignore[misc]
     def __init__(self, port: serial.Serial) -> None:
         # The base class would open the port itself, and cannot tell why that failed.
+        self.attach(port)
+
+    def attach(self, port: serial.Serial) -> None:
         self.port = port
         self.serial = _PatientReads(port)
         self.device_name = str(port.port)
@@ -99,6 +102,14 @@ class Repl(SerialTransport):  # type: ignore[misc]
             if traceback:
                 raise TransportExecError(printed, traceback.decode(errors="replace"))
         return bytes(printed)
+
+    def expect(self, signal: bytes) -> None:
+        """Waits for a byte from started code, and raises that code's error if it has ended instead."""
+        byte = self.serial.read(1)
+        if byte == b"\x04":
+            raise TransportExecError(b"", self.read_until(1, b"\x04")[:-1].decode(errors="replace") or "an early end")
+        if byte != signal:
+            raise TransportError("out of step")
 
     def soft_reset(self) -> None:
         """Gives a fresh interpreter without running main.py. Use `Connection.soft_reset`, which is safe."""

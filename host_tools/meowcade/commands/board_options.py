@@ -1,0 +1,20 @@
+"""Options that the commands for boards share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+Ports = Annotated[
+    list[str] | None, typer.Option("--port", metavar="PORT", help="A board's serial port. May be repeated.")
+]
+Everything = Annotated[bool, typer.Option("--all", help="Every attached board, at once.")]
+Backups = Annotated[
+    Path | None,
+    typer.Option(
+        envvar="MEOWCADE_BACKUPS",
+        file_okay=False,
+        metavar="DIR",
+        help="Where the boards' own files are saved. By default, in Meowcade's data folder.",
+    ),
+]

@@ -1,0 +1,29 @@
+"""`meowcade restore`."""
+
+from typing import Annotated
+
+import typer
+
+from meowcade.commands.board_options import Backups, Everything, Ports
+
+
+def restore(
+    port: Ports = None,
+    everything: Everything = False,
+    backups: Backups = None,
+    without_backup: Annotated[
+        bool, typer.Option("--without-backup", help="Remove Meowcade even from a board that another PC flashed.")
+    ] = False,
+) -> None:
+    """Take Meowcade off boards, and put back their own files and USB drive."""
+    from meowcade.commands.terminal import terminal
+    from meowcade.devices.ports import choose_ports
+    from meowcade.flashing.backups import default_folder
+    from meowcade.flashing.crew import Crew
+    from meowcade.flashing.restore import restore_board
+
+    folder = backups or default_folder()
+    with terminal() as teacher:
+        crew = Crew(lambda name, progress: restore_board(name, folder, without_backup, progress), teacher)
+        for outcome in crew.run(choose_ports(port or [], everything)):
+            teacher.finished(outcome)

@@ -1,0 +1,96 @@
+"""A Meowbit's drive, with changes to the FAT and the folders held in memory until `commit`.
+
+Written the usual way, each file costs five erases of 4 KB, or 0.3 s, and two of them put the whole drive at risk.
+"""
+
+import os
+import struct
+from collections.abc import Iterator
+from typing import Any
+
+import pyb
+
+BLOCK_BYTES = 512
+VOLUME_BLOCK = 0x100  # pyb.Flash makes up a partition table, and puts the chip's first byte here
+IOCTL_SYNC = 3
+IOCTL_BLOCK_COUNT = 4
+
+flash = pyb.Flash()
+
+
+class Batch:
+    def __init__(self) -> None:
+        boot = bytearray(BLOCK_BYTES)
+        flash.readblocks(VOLUME_BLOCK, boot)
+        reserved, fats, entries, fat_blocks = struct.unpack_from("<HBH", boot, 14) + struct.unpack_from("<H", boot, 22)
+        self.root_block = VOLUME_BLOCK + reserved + fats * fat_blocks
+        self.data_block = self.root_block + entries * 32 // BLOCK_BYTES
+        self.held: dict[int, bytes] = {}
+        self.folder_blocks: set[int] = set()
+        self.naming = False  # FatFs is looking a name up or entering one, so whatever it touches is a folder
+        self.fat = os.VfsFat(self)  # type: ignore[attr-defined]
+
+    def readblocks(self, first: int, data: bytearray) -> int:
+        for at in range(0, len(data), BLOCK_BYTES):
+            block = first + at // BLOCK_BYTES
+            part = memoryview(data)[at : at + BLOCK_BYTES]
+            if self.naming:
+                self.folder_blocks.add(block)
+            if block in self.held:
+                part[:] = self.held[block]
+            else:
+                flash.readblocks(block, part)
+        return 0
+
+    def writeblocks(self, first: int, data: bytearray) -> int:
+        for at in range(0, len(data), BLOCK_BYTES):
+            block = first + at // BLOCK_BYTES
+            part = memoryview(data)[at : at + BLOCK_BYTES]
+            if self.naming or block < self.data_block or block in self.folder_blocks or block in self.held:
+                self.held[block] = bytes(part)
+            else:
+                flash.writeblocks(block, part)
+        return 0
+
+    def ioctl(self, operation: int, argument: int) -> Any:
+        return 0 if operation == IOCTL_SYNC else flash.ioctl(operation, argument)
+
+    def __getattr__(self, name: str) -> Any:
+        """`open`, `mkdir`, `remove` and `rmdir`."""
+
+        def call(*arguments: Any) -> Any:
+            self.naming = True
+            result = getattr(self.fat, name)(*arguments)
+            self.naming = False
+            return result
+
+        return call
+
+    def commit(self) -> None:
+        # The top folder goes last: main.py must not appear before all that it loads.
+        for block in sorted(self.held, key=lambda block: (self.root_block <= block < self.data_block, block)):
+            flash.writeblocks(block, self.held.pop(block))
+        flash.ioctl(IOCTL_SYNC, 0)
+        self.folder_blocks.clear()
+        remount()
+
+
+def remount() -> None:
+    """Has the interpreter forget what it knew of the drive."""
+    system: Any = os
+    system.umount("/flash")
+    system.mount(flash, "/flash")
+    os.chdir("/flash")
+
+
+def blocks() -> Iterator[bytearray]:
+    block = bytearray(BLOCK_BYTES)
+    for number in range(VOLUME_BLOCK, flash.ioctl(IOCTL_BLOCK_COUNT, 0)):
+        flash.readblocks(number, block)
+        yield block
+
+
+def wipe() -> None:
+    """The interpreter formats a drive without a boot block when it next starts."""
+    flash.writeblocks(VOLUME_BLOCK, bytes(BLOCK_BYTES))
+    flash.ioctl(IOCTL_SYNC, 0)

@@ -1,0 +1,102 @@
+"""Lists, hashes, sends and receives files. Paths are bytes, because a Meowbit's names are not UTF-8."""
+
+import binascii
+import os
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+# What stands in place of a size.
+FOLDER = -1
+UNREADABLE = -2
+REMOVE = -3
+REMOVE_FOLDER = -4
+
+READ_BYTES = 4096
+# As base64 this fits a Meowbit's 1 KB receive ring, and it is one whole block of the drive.
+WRITE_BYTES = 512
+IS_FOLDER = 0x4000
+
+buffer = memoryview(bytearray(READ_BYTES))
+if sys.implementation.name == "circuitpython":
+    write = __import__("usb_cdc").console.write
+else:
+    write = sys.stdout.buffer.write
+
+
+def listing(folder: bytes) -> None:
+    name: Any
+    for name in os.listdir(folder):
+        name = name if isinstance(name, bytes) else name.encode()
+        try:
+            status = os.stat(folder.rstrip(b"/") + b"/" + name)
+            size = FOLDER if status[0] & IS_FOLDER else status[6]
+        except OSError:
+            size = UNREADABLE
+        print((name, size), end=",")
+    print("None")
+
+
+def pieces(path: bytes) -> Iterator[memoryview]:
+    with open(path, "rb") as file:
+        while True:
+            count = file.readinto(buffer)
+            if not count:
+                return
+            yield buffer[:count]
+
+
+def checksums(paths: list[bytes]) -> None:
+    """Prints the best checksum that this interpreter has, which may be none, or None for an unreadable file."""
+    try:
+        sha256: Any = __import__("hashlib").sha256
+    except (ImportError, AttributeError):
+        sha256 = None
+    crc32 = getattr(binascii, "crc32", None)
+    for path in paths:
+        digest = sha256 and sha256()
+        crc = 0
+        try:
+            for piece in pieces(path):
+                write(b" ")  # a sign of life
+                if sha256:
+                    digest.update(piece)
+                elif crc32:
+                    crc = crc32(piece, crc)
+            found = "crc32:%08x" % crc if crc32 else ""
+            print(repr("sha256:" + binascii.hexlify(digest.digest()).decode() if sha256 else found), end=",")
+        except OSError:
+            print("None", end=",")
+
+
+def send(piece_source: Iterator[Any]) -> None:
+    """Each piece follows its length, and a length of 0 ends them, even after an error."""
+    try:
+        for piece in piece_source:
+            write(bytes((len(piece) >> 8, len(piece) & 255)))
+            write(piece)
+    finally:
+        write(b"\0\0")
+
+
+def change(steps: list[tuple[bytes, int]], volume: Any = os, create: Callable[..., Any] = open) -> None:
+    """A dot asks the PC for the next piece, which then travels while the last one is written.
+
+    Pieces are base64, so that no 0x03 in a file is taken for Ctrl-C.
+    """
+    write(b".")
+    for path, size in steps:
+        if size == FOLDER:
+            volume.mkdir(path)
+        elif size == REMOVE:
+            volume.remove(path)
+        elif size == REMOVE_FOLDER:
+            volume.rmdir(path)
+        else:
+            with create(path, "wb") as file:
+                while size:
+                    count = min(size, WRITE_BYTES)
+                    piece = binascii.a2b_base64(sys.stdin.read((count + 2) // 3 * 4))
+                    write(b".")
+                    file.write(piece)
+                    size -= count

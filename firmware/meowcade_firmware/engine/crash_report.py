@@ -9,11 +9,12 @@ from meowcade_firmware.engine.palette import DARK_RED, LIGHT_GREY, PALETTE, WHIT
 
 _COLUMNS = WIDTH // GLYPH_PITCH
 _ROWS = 7
+PART_LINES = 500  # see the build's linker
 _PATIENCE_US = 500_000  # with a PC that is not reading
 
 
 def report(board: Board, error: Exception) -> None:
-    text = _traceback(error)
+    text = "\n".join(map(_unlinked, _traceback(error).split("\n")))
     _send(board, bytearray(("\n" + text).replace("\n", "\r\n").encode()))
     message = "Out of memory" if isinstance(error, MemoryError) else "%s: %s" % (type(error).__name__, error)
     places = [line.split('"') for line in text.split("\n") if line.startswith('  File "')]
@@ -42,6 +43,16 @@ def _traceback(error: Exception) -> str:
 
         traceback.print_exception(error, file=stream)
     return stream.getvalue()
+
+
+def _unlinked(line: str) -> str:
+    """Turns a traceback's place in a chunk of modules into the place in the source."""
+    try:
+        _, chunk, rest = line.split('"')
+        part, number = divmod(int(rest.split()[2].rstrip(",")), PART_LINES)
+        return '  File "%s", line %d' % (__import__("parts").PARTS[chunk][part], number)
+    except (ImportError, LookupError, ValueError):
+        return line
 
 
 def _wrap(text: str) -> list[str]:

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from meowcade.build.linker import link
 from meowcade.build.lower import board_name, lower
 from meowcade.build.targets import Target
 from meowcade.errors import MeowcadeError
@@ -27,18 +28,24 @@ def lower_all(roots: Iterable[str], viper: bool) -> dict[str, str]:
 
 def compile_modules(target: Target, roots: Iterable[str]) -> dict[str, bytes]:
     """File names and contents for these modules and all that they import."""
-    flags = target.compiler_flags
-    sources = lower_all(roots, viper=flags is not None)
+    return _compile(lower_all(roots, viper=target.compiler_flags is not None), target.compiler_flags)
+
+
+def compile_firmware(target: Target) -> dict[str, bytes]:
+    """Everything that the board's wiring and the launcher can reach."""
+    roots = [f"meowcade_boards.{target.name}.wiring", "meowcade_firmware.launcher"]
+    sources = lower_all(roots, viper=target.compiler_flags is not None)
+    if target.linked:
+        sources = link(sources, [board_name(root) for root in roots])
+    return _compile(sources, target.compiler_flags)
+
+
+def _compile(sources: dict[str, str], flags: tuple[str, ...] | None) -> dict[str, bytes]:
     if flags is None:
         return {f"{name}.py": source.encode() for name, source in sources.items()}
     with ThreadPoolExecutor() as pool:
         compiled = pool.map(lambda name: _cross_compile(name, sources[name], flags), sources)
         return {f"{name}.mpy": data for name, data in zip(sources, compiled, strict=True)}
-
-
-def compile_firmware(target: Target) -> dict[str, bytes]:
-    """Everything that the board's wiring and the launcher can reach."""
-    return compile_modules(target, [f"meowcade_boards.{target.name}.wiring", "meowcade_firmware.launcher"])
 
 
 def _cross_compile(name: str, source: str, flags: tuple[str, ...]) -> bytes:

@@ -46,7 +46,7 @@ def lower(module: str, viper: bool) -> Lowered:
     for node in ast.walk(tree):
         if not isinstance(node, ast.Module) and getattr(node, "body", None) == []:
             node.body = [ast.copy_location(ast.Pass(), node)]  # type: ignore[attr-defined]
-    return Lowered(_unparse_in_place(tree), frozenset(imports.found))
+    return Lowered(unparse_in_place(tree), frozenset(imports.found))
 
 
 @cache
@@ -147,7 +147,7 @@ class _Imports(ast.NodeTransformer):
         return node
 
 
-def _unparse_in_place(tree: ast.Module) -> str:
+def unparse_in_place(tree: ast.Module) -> str:
     """Pads the source so that a traceback from the board names the lines of the original."""
     lines = ast.unparse(tree).split("\n")
     old, new = ([n for n in ast.walk(t) if isinstance(n, ast.stmt)] for t in (tree, ast.parse("\n".join(lines))))

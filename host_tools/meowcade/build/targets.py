@@ -7,11 +7,12 @@ from dataclasses import dataclass
 class Target:
     name: str  # its folder in `meowcade_boards`
     compiler_flags: tuple[str, ...] | None  # for mpy-cross; None where the board takes source and has no viper
+    linked: bool = False  # where the heap is too small for modules and names as they are written
 
 
 TARGETS = {
     target.name: target
     for target in (
-        Target("meowbit", ("-c", "1.11", "-march=armv7m")),
+        Target("meowbit", ("-c", "1.11", "-march=armv7m"), linked=True),
     )
 }  # fmt: skip

@@ -11,11 +11,15 @@ def study(board: Board) -> None:
 
 
 def _study(board: Board) -> None:
+    from meowcade_firmware.engine.canvas import Canvas
+    from meowcade_firmware.engine.heap import shed_constructors
     from meowcade_firmware.study.upload import receive_study
+    from meowcade_firmware.study.wire import Wire
 
     run_id = receive_study(board)
     del receive_study
     sys.modules.pop("study_upload", None)
+    shed_constructors(Canvas, Wire)
     from meowcade_firmware.study.session import Session
 
     Session(board, run_id).run()

@@ -10,6 +10,7 @@ from typing import Any
 
 from pyb import disable_irq, enable_irq
 
+from meowcade_boards.drivers.stm32_spare import spare_buffer
 from meowcade_firmware.engine.board import Clock
 from meowcade_firmware.engine.canvas import PALETTE_COLOURS
 from meowcade_firmware.engine.painters import INKS, JOB_WORDS, WINDOW_HEIGHT, WINDOW_LEFT, WINDOW_WIDTH
@@ -55,7 +56,7 @@ class Stm32Display(Screen):
     """Takes a panel that is awake and in 16-bit colour. Between `wait` and the next `show`, the bus is the flash's."""
 
     def __init__(self, clock: Clock, spi: Any, select: Any, data: Any, offset_x: int, offset_y: int) -> None:  # noqa: ANN401
-        super().__init__(clock, BAND_ROWS)
+        super().__init__(clock, BAND_ROWS, spare_buffer)
         self._bus = spi, select, data, bytearray(128)
         self.lock = disable_irq
         self.unlock = enable_irq

@@ -40,7 +40,8 @@ class Stm32Store:
             return getattr(self.writer, name)
         from meowcade_boards.drivers.stm32_writer import Writer
 
-        del sys.modules["drivers_stm32_writer"], sys.modules["drivers_save_slots"]
+        for module in "drivers_stm32_writer", "drivers_save_slots":  # a linked build has both in the first
+            sys.modules.pop(module, None)
         return getattr(Writer(self), name)
 
     def open_pack(self, name: str | None) -> None:

@@ -15,6 +15,7 @@ from meowcade_boards.drivers.stm32_basics import (
 )
 from meowcade_boards.drivers.stm32_buttons import Stm32Buttons
 from meowcade_boards.drivers.stm32_display import Stm32Display
+from meowcade_boards.drivers.stm32_spare import spare_buffer
 from meowcade_boards.drivers.stm32_store import Stm32Store
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.palette import PALETTE
@@ -47,4 +48,6 @@ def create(spi_hz: int = SPI_HZ, madctl: int = MADCTL, offset_x: int = OFFSET_X,
     for interrupt in 8, 9, 23, 40:  # of those pins
         mem8[NVIC_IPR + interrupt] = BUTTON_PRIORITY
     buzzer = Stm32Buzzer(4, 3, Pin("PB8"))
-    return Board("meowbit", clock, display, buttons, buzzer, Stm32Port(), Stm32Store(display.wait), triggers)
+    board = Board("meowbit", clock, display, buttons, buzzer, Stm32Port(), Stm32Store(display.wait), triggers)
+    board.lasting_buffer = spare_buffer
+    return board

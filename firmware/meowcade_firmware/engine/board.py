@@ -1,6 +1,7 @@
 """What the firmware asks of a board. Once a board is built, nothing here allocates, unless it says so."""
 
 from array import array
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
@@ -138,6 +139,8 @@ class Board:
         self.port = port
         self.store = store
         self.pins = pins
+        # Makes a buffer that is never freed, and may hold anything at first. A board may have room outside its heap.
+        self.lasting_buffer: Callable[[int], bytearray] = bytearray
 
 
 def elapsed_us(earlier: int, later: int) -> int:

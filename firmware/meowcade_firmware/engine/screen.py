@@ -1,6 +1,7 @@
 """A display for any panel that takes rectangles of pixels. A driver adds `send`, `wait` and `set_palette`."""
 
 from array import array
+from collections.abc import Callable
 
 from meowcade_firmware.engine.board import Clock
 from meowcade_firmware.engine.canvas import (
@@ -102,14 +103,14 @@ class Screen:
     driver puts others at `job[INKS + colour]`.
     """
 
-    def __init__(self, clock: Clock, rows: int) -> None:
+    def __init__(self, clock: Clock, rows: int, buffer: Callable[[int], bytearray] = bytearray) -> None:
         self.clock = clock
         self.job = words(JOB_WORDS)
         for colour in range(PALETTE_COLOURS):
             self.job[INKS + colour] = colour
         self._dirty = words(TILE_ROWS)
-        self._band = bytearray(WIDTH * rows)
-        self._sent = bytearray(WIDTH * rows)
+        self._band = buffer(WIDTH * rows)
+        self._sent = buffer(WIDTH * rows)
         self._showing = 0
 
     def send(self, band: bytearray, window: "array[int]") -> None:

@@ -45,17 +45,17 @@ SURVEY = 0x17  # argument: an option's number, or 0 for Next
 # Records of what happened
 BASE = 0x20  # value: the stamp at which the next tick is due. Argument: 1 if the clock is paced
 PAUSE = 0x21  # value: its length in ms. BASE follows
-LATE = 0x22  # value: the next tick's delay in microseconds
+DELAY = 0x22  # value: the next tick's, in microseconds. Sent if it takes a pulse, or is NOTABLE_DELAY_US or more
 EVENT_STAMP = 0x23  # value: the stamp of the next tick's output events
 ONSET = 0x24  # argument: a prompt's index. Value: the stamp at which it reached the panel, after the last tick
 FRAMES_DRAWN = 0x25
 ALLOCATED = 0x26
 END = 0x27  # value: free bytes of heap
 
-# A tick is four bytes: this bit with the held buttons, the checksum of the state after it, and its delay.
+# A tick is three bytes: this bit with the held buttons, then the checksum of the state after it.
 TICK = 0x80
-TICK_BYTES = 4
-DELAY_SHIFT = 6
+TICK_BYTES = 3
+NOTABLE_DELAY_US = 4000
 
 # Scripted input is words. A FRAMES word ends a frame's input; any other is an input record's kind and argument.
 SCRIPT_FRAMES = 1 << 29  # with x, y shifted by 11, and how many frames stay there shifted by 21

@@ -1,9 +1,10 @@
 """What the participant sees. The PC uses it too, for the mirror and for replays."""
 
 from array import array
+from collections.abc import Callable
 
 from meowcade_firmware.engine.canvas import HEIGHT, PALETTE_COLOURS, WIDTH, Canvas
-from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play
+from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play, outline
 from meowcade_firmware.study.layout import (
     CHOICE_LEFT,
     FADED,
@@ -48,13 +49,13 @@ MASK_LIFTED_TICKS = 5
 
 
 class Screen:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, buffer: Callable[[int], bytearray] = bytearray) -> None:
         header = study.pack.header
         self.study = study
         self.flags = header[HEADER_FLAGS]
         shapes = header[HEADER_MOST_ASTEROIDS] + header[HEADER_MOST_SHOWING] + header[HEADER_MOST_PROMPTS]
         shapes = max(shapes, header[HEADER_MOST_PAGE_PICTURES]) + PLAY_SHAPES
-        self.canvas = Canvas(shapes, bytearray(header[HEADER_MOST_SHEET_BYTES]))
+        self.canvas = Canvas(shapes, buffer(header[HEADER_MOST_SHEET_BYTES]), False)
         self.palette = bytearray(3 * PALETTE_COLOURS)
         self.sheet_offset = self.palette_offset = self.blink = 0
 
@@ -103,11 +104,10 @@ class Screen:
             canvas.rect(0, step[stop + STOP_TOP], WIDTH, step[stop + STOP_HEIGHT], INK_PANEL)
         for other in range(STEP_STOPS, pages.last + 1, STOP_WORDS):
             if step[other + STOP_CHOICE] > 0 and step[other + STOP_SHEET] == self.sheet_offset:
-                y = step[other + STOP_TOP] + min(step[other + STOP_HEIGHT] >> 1, 6)
+                top = step[other + STOP_TOP] + min(step[other + STOP_HEIGHT] - 7 >> 1, 3)
+                outline(canvas, CHOICE_LEFT - 7 >> 1, top, 7, INK_HINT)
                 if step[other + STOP_CHOICE] == pages.answer:
-                    canvas.disc(CHOICE_LEFT >> 1, y, 3, INK_GOOD)
-                else:
-                    canvas.ring(CHOICE_LEFT >> 1, y, 3, INK_HINT)
+                    canvas.rect(CHOICE_LEFT - 5 >> 1, top + 1, 5, 5, INK_GOOD)
         body, hint = step[stop + STOP_TITLE_ROWS], step[stop + STOP_HINT_ROW]
         canvas.mask(0, 0, WIDTH, body, 0, INK_TITLE)
         canvas.mask(0, body, WIDTH, hint - body, body * MASK_PITCH, INK_TEXT)

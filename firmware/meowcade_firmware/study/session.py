@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING
 
 from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, MENU, NO_STAMP, Board, after_us, elapsed_us
-from meowcade_firmware.engine.heap import free_bytes
-from meowcade_firmware.engine.loop import TICK_US, Loop
+from meowcade_firmware.engine.canvas import Canvas
+from meowcade_firmware.engine.heap import free_bytes, shed_constructors
+from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.sound import Sound
 from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
 from meowcade_firmware.games.asteroid_impact.pack import Pack
@@ -26,11 +27,11 @@ from meowcade_firmware.study.protocol import (
     ALLOCATED,
     BASE,
     DATA_BYTES,
-    DELAY_SHIFT,
+    DELAY,
     END,
     EVENT_STAMP,
     FRAMES_DRAWN,
-    LATE,
+    NOTABLE_DELAY_US,
     PAUSE,
     PIN_PULSE,
     POINTER,
@@ -58,7 +59,7 @@ class Session:
         study = self.study = Study(Pack(board.store))
         header = study.pack.header
         self.link = Uplink(board, study.inputs, run_id)
-        self.screen = Screen(study)
+        self.screen = Screen(study, board.lasting_buffer)
         self.sound = Sound(board.buzzer)
         self.sound.volume = header[HEADER_EFFECTS_VOLUME]
         self.sound.music_volume = header[HEADER_MUSIC_VOLUME]
@@ -77,11 +78,12 @@ class Session:
         self.ttl_events = header[HEADER_TTL_EVENTS] & ~EVENT_PROMPT_ONSET
         if board.pins and (self.listening or header[HEADER_TTL_EVENTS]):
             board.pins.open(self.listening > 0, header[HEADER_TTL_EVENTS] > 0)
-        if study.adaptive:
-            study.adaptive.supply.spend(free_bytes(True) - KEPT_FREE_BYTES)
 
     def run(self) -> None:
         link = self.link
+        if self.study.adaptive:
+            self.study.adaptive.supply.spend(free_bytes(True) - KEPT_FREE_BYTES)
+        shed_constructors(Canvas)  # a crash report makes a canvas
         self.board.buttons.poll()
         free = free_bytes(True)
         try:
@@ -115,9 +117,9 @@ class Session:
         study.tick()
         if study.events:
             self._stamp(study.events)
-        if loop.delay_us >= TICK_US:
-            link.record(LATE, 0, loop.delay_us)
-        link.record_tick(study.checksum, min(loop.delay_us >> DELAY_SHIFT, 255))
+        if loop.delay_us >= NOTABLE_DELAY_US or study.inputs.pulses:
+            link.record(DELAY, 0, loop.delay_us)
+        link.record_tick(study.checksum)
         self._present()
         return not study.ended
 

@@ -23,7 +23,7 @@ from meowcade_firmware.study.protocol import (
 )
 from meowcade_firmware.study.wire import Wire, copy, head_value, put_head
 
-STREAM_BYTES = 5120  # 15 s of ticks take 3,750, which leaves room for 12 other records a second
+STREAM_BYTES = 4352  # 15 s of ticks take 2,813, which leaves room for 14 other records a second
 FULL_BYTES = STREAM_BYTES - 220  # past this no input is taken. One tick's records always fit the rest
 
 
@@ -33,7 +33,7 @@ class Uplink:
         self.inputs = inputs
         self.run_id = run_id
         self.wire = Wire(board.port, 0, DATA_BYTES)
-        self.stream = bytearray(STREAM_BYTES)  # all that the PC has not acknowledged
+        self.stream = board.lasting_buffer(STREAM_BYTES)  # all that the PC has not acknowledged
         self.offset = self.length = self.sent = self.next_command = 0
         self.state = STATE_RUNNING
 
@@ -45,12 +45,11 @@ class Uplink:
         self.record(kind, argument, value)
         self.inputs.apply(kind, argument, value)
 
-    def record_tick(self, checksum: int, delay: int) -> None:
+    def record_tick(self, checksum: int) -> None:
         stream, at = self.stream, self.length
         stream[at] = TICK | self.inputs.held
         stream[at + 1] = checksum & 255
         stream[at + 2] = checksum >> 8
-        stream[at + 3] = delay
         self.length = at + TICK_BYTES
 
     def pump(self) -> bool:

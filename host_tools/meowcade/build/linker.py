@@ -15,7 +15,8 @@ from meowcade.errors import MeowcadeError
 from meowcade_firmware.engine.crash_report import PART_LINES
 
 # Pupils' games and the PC's tools call these classes by name, and a board or a game is made by `create`.
-PUBLIC_CLASSES = {"Board", "Canvas", "Kit", "Random", "Sound"}
+PUPILS_CLASSES = {"PupilCanvas", "PupilGame", "PupilKit", "Random"}  # their arguments keep their names too
+PUBLIC_CLASSES = {"Board", "Canvas", "Kit", "Sound"} | PUPILS_CLASSES
 PUBLIC_NAMES = {"create"}
 ARGUMENT_NAMES = 12
 
@@ -54,6 +55,7 @@ def _kept_names(trees: Mapping[str, ast.Module]) -> set[str]:
             kept.add(node.arg)
         elif isinstance(node, ast.ClassDef) and node.name in PUBLIC_CLASSES:
             kept |= {name for name in class_names(node) if not name.startswith("_")}
+            kept |= {item.arg for item in ast.walk(node) if isinstance(item, ast.arg) and len(item.arg) < 3}
     return kept
 
 
@@ -183,6 +185,7 @@ class _Renamer(ast.NodeTransformer):
         return statements
 
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST:
+        for_pupils = node.name in PUPILS_CLASSES
         node.name = self.rename(node.name)
         node.bases = [self.visit(base) for base in node.bases]
         outer = self.locals
@@ -190,7 +193,7 @@ class _Renamer(ast.NodeTransformer):
         for statement in node.body:
             if isinstance(statement, ast.FunctionDef):
                 statement.name = members[statement.name]
-                self._visit_function(statement)
+                self._visit_function(statement, for_pupils)
             elif isinstance(statement, ast.Assign):
                 self.locals = members
                 self.visit(statement)
@@ -201,7 +204,7 @@ class _Renamer(ast.NodeTransformer):
         node.name = self.rename(node.name)
         return self._visit_function(node)
 
-    def _visit_function(self, node: ast.FunctionDef | ast.Lambda) -> ast.AST:
+    def _visit_function(self, node: ast.FunctionDef | ast.Lambda, for_pupils: bool = False) -> ast.AST:
         outer = self.locals
         node.args.defaults = [self.visit(default) for default in node.args.defaults]
         defaults, node.args.defaults = node.args.defaults, []
@@ -212,7 +215,7 @@ class _Renamer(ast.NodeTransformer):
         self.locals = outer | {name: f"{name}_{len(outer)}" for name in _bound(body) if name not in shared}
         fresh = (name for name, _ in zip(short_names(self.kept), range(ARGUMENT_NAMES), strict=False))
         for argument in (item.arg for item in ast.walk(node.args) if isinstance(item, ast.arg)):
-            free = argument in self.kept or argument == "self" or argument in dir(builtins)
+            free = for_pupils or argument in self.kept or argument == "self" or argument in dir(builtins)
             self.locals[argument] = argument if free else next(name for name in fresh if name not in outer.values())
         self.generic_visit(node)
         node.args.defaults = defaults

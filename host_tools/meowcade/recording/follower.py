@@ -29,8 +29,8 @@ class Follower:
         self.taken = 0  # bytes of the stream
         self._rest = b""
 
-    def feed(self, data: bytes, on_record: Callable[[int, int, int], None], on_frame: Callable[[int], None]) -> None:
-        """`on_record` gets a kind, argument and value. `on_frame` gets a tick's delay, while `study` shows its frame."""
+    def feed(self, data: bytes, on_record: Callable[[int, int, int], None], on_frame: Callable[[], None]) -> None:
+        """`on_record` gets a kind, argument and value. `on_frame` is called while `study` shows a frame."""
         self.taken += len(data)
         data = self._rest + data
         study, inputs = self.study, self.study.inputs
@@ -43,7 +43,7 @@ class Follower:
                 if not study.ended:
                     study.tick()
                     if study.checksum == data[at + 1] | data[at + 2] << 8:
-                        on_frame(data[at + 3])
+                        on_frame()
                         inputs.clear()
                         at += TICK_BYTES
                         continue

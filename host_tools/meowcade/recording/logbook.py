@@ -72,8 +72,8 @@ class Logbook:
         if self.on_record:
             self.on_record(kind, argument, value)
 
-    def _add_frame(self, delay: int) -> None:
-        self.timeline.add_frame(delay)
+    def _add_frame(self) -> None:
+        self.timeline.add_frame()
         if self.on_frame:
             self.on_frame()
         self._original.add_frame(self.timeline.frame)

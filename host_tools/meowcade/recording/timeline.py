@@ -46,7 +46,7 @@ class Timeline:
         self.late_frames = self.longest_delay_us = self.pauses = self.pulses = self.missed_markers = 0
         self._study = study
         self._plan = plan
-        self._late_us = 0
+        self._delay_us = 0
         self._arrivals: list[Arrival] = []
         self._onsets_us: dict[int, int] = {}
 
@@ -68,8 +68,8 @@ class Timeline:
             self._arrivals.append(Arrival(kind, argument, self.time_of(value), source))
         elif kind == protocol.EVENT_STAMP:
             self.event_us = self.time_of(value)
-        elif kind == protocol.LATE:
-            self._late_us = value
+        elif kind == protocol.DELAY:
+            self._delay_us = value
         elif kind == protocol.ONSET:
             onset_us = self._onsets_us[argument] = self.time_of(value)
             names = self._plan.steps[self._study.position].prompts[argument]
@@ -83,16 +83,15 @@ class Timeline:
         elif kind == protocol.BASE:
             self.origin_us = self.due_us = unwrap(value, self.clock.latest.board_us if self.clock.latest else 0)
 
-    def add_frame(self, delay: int) -> None:
+    def add_frame(self) -> None:
         study = self._study
         self.frame += 1
-        delay_us = self._late_us or delay << protocol.DELAY_SHIFT
+        delay_us, self._delay_us = self._delay_us, 0
         began_us = self.due_us + delay_us
         self.due_us += TICK_US
         if delay_us > self.longest_delay_us:
             self.longest_delay_us = delay_us
-        if self._late_us:
-            self._late_us = 0
+        if delay_us >= TICK_US:
             self.late_frames += 1
             self._row("late_frame", began_us, delay_us=delay_us)
         if study.inputs.pulses or self._arrivals:

@@ -48,6 +48,12 @@ def banner(canvas: Canvas, text: bytes, colour: int) -> None:
     centred(canvas, 49, text, colour, 2)
 
 
+def outline(canvas: Canvas, left: int, top: int, side: int, colour: int) -> None:
+    for far in range(2):
+        canvas.rect(left + 1, top + far * (side - 1), side - 2, 1, colour)
+        canvas.rect(left + far * (side - 1), top + 1, 1, side - 2, colour)
+
+
 def draw_play(canvas: Canvas, play: Play, fade: int) -> None:
     """`fade` is 0, or FADED to draw all but the text at the step's opacity."""
     step = play.pack.step
@@ -101,17 +107,16 @@ def _draw_ship(canvas: Canvas, play: Play, picture: int, fade: int) -> None:
     y = ship.y >> UNITS_PER_PIXEL_SHIFT
     if play.banner_ticks and play.state == STATE_DEAD:
         radius = min(66 - play.banner_ticks >> 1, 9)
-        canvas.disc(x, y, radius, INK_FLAME + fade)
-        canvas.disc(x, y, radius >> 1, INK_TITLE + fade)
+        outline(canvas, x - radius, y - radius, 2 * radius + 1, INK_FLAME + fade)
         return
     if (ship.run_x or ship.run_y) and not play.banner_ticks:
         back_x = (ship.run_x < 0) - (ship.run_x > 0)
         back_y = (ship.run_y < 0) - (ship.run_y > 0)
-        canvas.disc(x + 4 * back_x, y + 4 * back_y, 1, (INK_FLAME if play.level_ms & 32 else INK_TITLE) + fade)
+        canvas.rect(x + 4 * back_x - 1, y + 4 * back_y - 1, 3, 3, (INK_FLAME if play.level_ms & 32 else INK_TITLE) + fade)
     _draw_centred(canvas, x, y, 0, picture, fade)
     if play.power == POWER_ACTIVE and play.power_kind == POWERUP_SHIELD:
         warning = play.power_ticks < WARNING_TICKS and play.power_ticks & 4
-        canvas.ring(x, y, 6, (INK_BAD if warning else INK_SHIELD) + fade)
+        outline(canvas, x - 6, y - 6, 13, (INK_BAD if warning else INK_SHIELD) + fade)
 
 
 def _draw_status(canvas: Canvas, play: Play) -> None:

@@ -13,7 +13,7 @@ class Datatype(StrEnum):
 
 
 def export(
-    recordings: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders written by meowcade run.")],
+    recordings: Annotated[list[Path], typer.Argument(metavar="DIR", help="Folders written by meowcade run.")],
     dataset: Annotated[Path, typer.Argument(metavar="OUT", help="A new folder, or a BIDS dataset to add to.")],
     bids: Annotated[bool, typer.Option("--bids", help="Write BIDS, which is the only format.")] = True,
     discard_volumes: Annotated[

@@ -7,7 +7,7 @@ import typer
 
 
 def report(
-    recordings: Annotated[list[Path], typer.Argument(metavar="DIR...", help="Folders written by meowcade run.")],
+    recordings: Annotated[list[Path], typer.Argument(metavar="DIR", help="Folders written by meowcade run.")],
     out: Annotated[
         Path | None,
         typer.Option("--out", "-o", help="The page. Default: report.html, in a single recording's folder, else here."),

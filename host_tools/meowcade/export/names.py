@@ -26,7 +26,7 @@ def label(text: str, prefix: str = "") -> str:
 
 
 def checked_label(text: str, option: str, prefix: str) -> str:
-    if not text or label(text, prefix) != text.removeprefix(prefix):
+    if not label(text, prefix) or label(text, prefix) != text.removeprefix(prefix):
         raise MeowcadeError(
             f"{option} takes up to {_LONGEST_LABEL} letters and digits, and nothing else: not {text!r}."
         )

@@ -83,7 +83,7 @@ def _finish(axes: Axes, caption: str) -> Plot:
 
 
 def _timeline(run: Run, label: str, size_in: tuple[float, float] = (10, 2.8), width: float = 0.91) -> Axes:
-    """Axes across the whole run, with every other step shaded."""
+    """Axes across the whole run, with a line between steps, and all but games shaded."""
     left, bottom = 0.75 / size_in[0], 0.5 / size_in[1]
     axes = Figure(figsize=size_in).add_axes((left, bottom, width, 1 - bottom - 0.3 / size_in[1]))
     end_s = max(run.seconds, 1)
@@ -91,12 +91,18 @@ def _timeline(run: Run, label: str, size_in: tuple[float, float] = (10, 2.8), wi
     axes.grid(axis="y", color="#e3e7ee", linewidth=0.6)
     axes.set_axisbelow(True)
     steps_s = (1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 1800, 3600)
-    every_s = next((step for step in steps_s if end_s / step <= size_in[0] * width), end_s / 8)
+    every_s = next((step for step in steps_s if end_s / step <= 1.4 * size_in[0] * width), end_s / 8)
     axes.set_xticks(np.arange(0, end_s + 1e-6, every_s))
     axes.xaxis.set_major_formatter(FuncFormatter(lambda seconds, _: clock(seconds)))
-    edges_s = [*(np.flatnonzero(np.diff(run.frames["step"])) + 1) * TICK_MS / 1000, end_s]
-    bands = [(begin, end - begin) for begin, end in zip(edges_s[::2], edges_s[1::2], strict=False)]
-    axes.broken_barh(bands, (0, 1), transform=axes.get_xaxis_transform(), color="#f1f3f7", linewidth=0, zorder=0)
+    firsts = np.flatnonzero(np.diff(run.frames["step"], prepend=-1))
+    edges_s = np.append(firsts * TICK_MS / 1000, run.seconds)
+    games = [number for number, step in run.steps.items() if step.action.startswith("game")]
+    pages = np.column_stack((edges_s[:-1], np.diff(edges_s)))[~np.isin(run.frames["step"][firsts], games)]
+    backdrop: dict[str, Any] = {"transform": axes.get_xaxis_transform(), "zorder": 0}
+    axes.add_collection(
+        LineCollection([[(at, 0), (at, 1)] for at in edges_s[1:-1]], color="#d5dae4", linewidth=0.6, **backdrop), False
+    )
+    axes.broken_barh(pages.tolist(), (0, 1), color="#eef1f6", linewidth=0, **backdrop)
     return axes
 
 
@@ -184,12 +190,12 @@ def _path(run: Run) -> Plot:
     axes.set(xlim=(0, FIELD_WIDTH), ylim=(FIELD_HEIGHT, 0), xticks=[], yticks=[], aspect="equal", facecolor="#f8f9fc")
     axes.spines[:].set_visible(True)
     played = int(np.isfinite(run.frames["x"]).sum())
-    alpha = float(np.clip(35 / np.sqrt(played + 1), 0.04, 0.8))
+    alpha = float(np.clip(28 / np.sqrt(played + 1), 0.04, 0.8))
     path = LineCollection(list(_strokes(run)), colors=COLOURS[0], linewidths=0.9, alpha=alpha, rasterized=True)
     axes.add_collection(path, autolim=False)
     deaths = run.frames[run.frames["dead"]]
     _dots(axes, deaths["x"], deaths["y"], _BAD, "x")
-    return _finish(axes, "The whole field. Darker where the ship passed more often; crosses are deaths.")
+    return _finish(axes, "Darker where the ship passed more often. Crosses are deaths.")
 
 
 def _pulses(run: Run) -> Plot:

@@ -1,0 +1,53 @@
+"""The real game, held with every pool full."""
+
+from meowcade_firmware.engine.board import LEFT, UP, A
+from meowcade_firmware.engine.game import Kit
+from meowcade_firmware.games.asteroids.game import AsteroidsGame
+from meowcade_firmware.games.asteroids.rules import SHOT_SPEED_Q, SHOT_TICKS
+from meowcade_firmware.games.asteroids.space import (
+    BODY_WORDS,
+    HEIGHT_UNITS,
+    ROCKS_AT,
+    SAUCER_AT,
+    SAUCER_SHOT,
+    SAUCER_SHOTS_AT,
+    SHIP,
+    SHIP_AT,
+    SHOT,
+    SHOTS_AT,
+    SMALL_ROCK,
+    WIDTH_UNITS,
+)
+
+ROCK_SLOTS = (SHOTS_AT - ROCKS_AT) // BODY_WORDS
+
+
+class FullAsteroids(AsteroidsGame):
+    """Whatever a tick destroys is replaced before it is drawn, so there are more hits than in any real game."""
+
+    def update(self, held: int, pressed: int) -> None:
+        super().update(LEFT | UP, A)
+        rules = self.rules
+        bodies = rules.bodies
+        rules.ships = 5
+        rules.away_ticks = 0
+        bodies[SHIP_AT] = SHIP
+        if not bodies[SAUCER_AT]:
+            rules.add_saucer()
+        while rules.rocks < ROCK_SLOTS:
+            rules.add_rock(SMALL_ROCK, self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS))
+        while not bodies[rules.next_splat]:
+            rules.add_splat(self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS))
+        at = rules.free(SHOTS_AT, SAUCER_AT)
+        while at:
+            kind = SHOT if at < SAUCER_SHOTS_AT else SAUCER_SHOT
+            rules.place(at, kind, self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS), SHOT_TICKS)
+            rules.push(at, rules.random.below(256), SHOT_SPEED_Q)
+            at = rules.free(at, SAUCER_AT)
+
+    def _anywhere(self, units: int) -> int:
+        return self.rules.random.below(units) << 8
+
+
+def create(kit: Kit) -> FullAsteroids:
+    return FullAsteroids(kit)

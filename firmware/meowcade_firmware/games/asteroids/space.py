@@ -1,0 +1,132 @@
+"""The bodies of Asteroids, and the geometry of a space that wraps. Positions and velocities are in 1/256 unit."""
+
+import math
+
+from meowcade_firmware.engine.viper import baked, ptr32, viper
+
+WIDTH_UNITS = 10000
+HEIGHT_UNITS = 7500
+WIDTH_Q = WIDTH_UNITS << 8
+HEIGHT_Q = HEIGHT_UNITS << 8
+
+# Angles are 0 to 255, from right through down.
+QUARTER_TURN = 64
+FACING_UP = 192
+
+# The words of a body.
+KIND = 0
+X = 1
+Y = 2
+SPEED_X = 3
+SPEED_Y = 4
+LIFE = 5  # ticks left, or 0 for ever
+VARIANT = 6  # the ship's heading; one of a rock's or a splat's shapes
+SOLID = 7  # 1 << KIND once it has moved, so that a new piece waits a tick to be hit
+RADIUS = 8
+BODY_WORDS = 9
+
+NOTHING = 0
+SMALL_ROCK = 1
+MEDIUM_ROCK = 2
+LARGE_ROCK = 3
+SMALL_SAUCER = 4
+LARGE_SAUCER = 5
+SHIP = 6
+SHOT = 7
+SAUCER_SHOT = 8
+SPLAT = 9
+ANY_ROCK = 1 << SMALL_ROCK | 1 << MEDIUM_ROCK | 1 << LARGE_ROCK
+ANY_SAUCER = 1 << SMALL_SAUCER | 1 << LARGE_SAUCER
+RADII = (0, 125, 250, 500, 180, 300, 150, 10, 10, 0)
+VARIANTS = 4
+
+# Where each pool starts among the bodies. Later ones are drawn on top.
+SPLATS_AT = 0
+ROCKS_AT = SPLATS_AT + 16 * BODY_WORDS
+SHOTS_AT = ROCKS_AT + 44 * BODY_WORDS
+SAUCER_SHOTS_AT = SHOTS_AT + 8 * BODY_WORDS
+SAUCER_AT = SAUCER_SHOTS_AT + 2 * BODY_WORDS
+SHIP_AT = SAUCER_AT + BODY_WORDS
+ALL_WORDS = SHIP_AT + BODY_WORDS
+
+_SINES = baked(bytes(round(255 * math.sin(math.pi * angle / 128)) for angle in range(128)))
+
+
+def down(angle: int, length: int) -> int:
+    part = (_SINES[angle & 127] * length + 127) // 255
+    return -part if angle & 128 else part
+
+
+def across(angle: int, length: int) -> int:
+    return down(angle + QUARTER_TURN, length)
+
+
+def short_way(units: int, size: int) -> int:
+    return (units + size // 2) % size - size // 2
+
+
+def angle_of(x: int, y: int) -> int:
+    """The direction of a line, to within a step."""
+    angle = 0
+    step = QUARTER_TURN
+    while step:
+        angle += step if y * across(angle, 255) >= x * down(angle, 255) else -step
+        step >>= 1
+    return angle & 255
+
+
+@viper
+def move(bodies: ptr32) -> None:
+    """Moves every body, and removes those whose life is over."""
+    at = 0
+    while at < ALL_WORDS:
+        if bodies[at]:
+            place = bodies[at + X] + bodies[at + SPEED_X]
+            if place < 0:
+                place += WIDTH_Q
+            elif place >= WIDTH_Q:
+                place -= WIDTH_Q
+            bodies[at + X] = place
+            place = bodies[at + Y] + bodies[at + SPEED_Y]
+            if place < 0:
+                place += HEIGHT_Q
+            elif place >= HEIGHT_Q:
+                place -= HEIGHT_Q
+            bodies[at + Y] = place
+            place = bodies[at + LIFE]
+            if place:
+                bodies[at + LIFE] = place - 1
+                if place == 1:
+                    bodies[at] = NOTHING
+            bodies[at + SOLID] = 1 << bodies[at]
+        at += BODY_WORDS
+
+
+@viper
+def first_near(bodies: ptr32, at: int, kinds: int, reach: int) -> int:
+    """The first body of these kinds whose centre is within reach of this one's; with a reach of 0, that touches it.
+
+    Returns 0, which is a splat's place, if there is none.
+    """
+    x = bodies[at + X] >> 8
+    y = bodies[at + Y] >> 8
+    radius = bodies[at + RADIUS]
+    at = ROCKS_AT
+    while at < ALL_WORDS:
+        if bodies[at + SOLID] & kinds:
+            limit = reach if reach else radius + bodies[at + RADIUS]
+            wide = (bodies[at + X] >> 8) - x
+            if wide < 0:
+                wide = 0 - wide
+            if wide > WIDTH_UNITS >> 1:
+                wide = WIDTH_UNITS - wide
+            if wide < limit:
+                high = (bodies[at + Y] >> 8) - y
+                if high < 0:
+                    high = 0 - high
+                if high > HEIGHT_UNITS >> 1:
+                    high = HEIGHT_UNITS - high
+                if wide * wide + high * high < limit * limit:
+                    return at
+        at += BODY_WORDS
+    return 0

@@ -13,7 +13,7 @@ PART_LINES = 500  # see the build's linker
 _PATIENCE_US = 500_000  # with a PC that is not reading
 
 
-def report(board: Board, error: Exception) -> None:
+def report(board: Board, error: Exception, advice: bytes = b"Switch off and on again.") -> None:
     text = "\n".join(map(_unlinked, _traceback(error).split("\n")))
     _send(board, bytearray(("\n" + text).replace("\n", "\r\n").encode()))
     message = "Out of memory" if isinstance(error, MemoryError) else "%s: %s" % (type(error).__name__, error)
@@ -28,7 +28,7 @@ def report(board: Board, error: Exception) -> None:
             canvas.text(2, top, line.encode(), colour)
             top += 10
         top += 4
-    canvas.text(2, 117, b"Switch off and on again.", WHITE)
+    canvas.text(2, 117, advice, WHITE)
     board.display.set_palette(PALETTE)
     board.display.show(canvas)
     board.display.wait()

@@ -61,7 +61,7 @@ class ClassSettings:
 
 def card_name(title: str) -> str:
     """What the launcher calls a game with this title or file name: `Fish Catch` is `fish-catch`."""
-    return "-".join(_words(title)).lower()[: 2 * MOST_TITLE_CHARACTERS]
+    return "-".join(_words(title)).lower()[:MOST_TITLE_CHARACTERS].rstrip("-")
 
 
 def _built_in_card(game: str) -> list[str]:

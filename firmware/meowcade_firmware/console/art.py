@@ -1,0 +1,212 @@
+"""Draws the console's pictures. The build reads this file; a board never loads it."""
+
+from itertools import accumulate
+
+from meowcade_firmware.engine.pixel_art import picture_from
+from meowcade_firmware.games.asteroids.art import LARGE_SAUCER_ART, rock
+
+# The pictures, in the order of the sheet.
+HEAD = 0
+EYES = 1
+SHUT_EYES = 2
+HAPPY_EYES = 3
+PAWS = 4
+BODY = 5
+TAIL = 6  # two of them
+CROWN = 8
+SPEAKER = 9  # off, then on
+ARROW = 11  # up, then down
+LARGE_ROCK = 13
+SMALL_ROCK = 14
+SAUCER = 15
+FIGHTER = 16
+ROCKET = 17
+CRYSTAL = 18
+LOGO = 19  # its eight letters
+
+# These are left halves.
+_HEAD = """
+    ..ee.........
+    .e44e........
+    .e434e.......
+    .e3334e......
+    .e33344eeeeee
+    .e3344444e44e
+    .e4444444e44e
+    e44444444444e
+    e444444444444
+    e444444444444
+    e444444444444
+    eee4444444444
+    e444444444ss3
+    eee3344ssssse
+    e44334sssesse
+    .e4444ssssees
+    ..e4444ssssss
+    ...eeeeeeeeee
+"""
+_EYES = """
+    .ff.
+    f1ff
+    ffff
+    .ff.
+"""
+_SHUT_EYES = """
+    ....
+    ....
+    ffff
+"""
+_HAPPY_EYES = """
+    ....
+    .ff.
+    f..f
+"""
+_PAWS = """
+    .eeeee.........
+    essssse........
+    esesese........
+    .eeeee.........
+"""
+_BODY = """
+    ...e222222
+    ..e4444ss5
+    ..e444sss5
+    .eee44ssss
+    .e4444ssss
+    eee44e4sss
+    e4444e44ss
+    e4444e444e
+    e4444e444e
+    e44sesssse
+    .eeeeeeee.
+"""
+
+_TAILS = (
+    """
+    ....ee..
+    ...esse.
+    ...esse.
+    ...e44e.
+    ...eeee.
+    ..e444e.
+    eee44e..
+    4444e...
+    eeee....
+    """,
+    """
+    .........
+    ......ee.
+    .....esse
+    ....e4sse
+    ...eee4e.
+    ..e44ee..
+    eee44e...
+    4444e....
+    eeee.....
+    """,
+)
+_CROWN = """
+    5...5...5
+    55.555.55
+    555555555
+    552555255
+    555555555
+    rrrrrrrrr
+"""
+_SPEAKERS = (
+    """
+    ...i.......
+    ..ii..2...2
+    iiii...2.2.
+    iiii....2..
+    iiii...2.2.
+    ..ii..2...2
+    ...i.......
+    """,
+    """
+    ...1....9..
+    ..11..9..9.
+    1111...9.9.
+    1111...9.9.
+    1111...9.9.
+    ..11..9..9.
+    ...1....9..
+    """,
+)
+_ARROW = """
+    ...5...
+    ..555..
+    .55555.
+    5555555
+"""
+_FIGHTER = """
+    ..999......
+    ...99999...
+    .45.999991.
+    24559999991
+    .45.999991.
+    ...99999...
+    ..999......
+"""
+_ROCKET = """
+    ...22.........
+    ...222111111..
+    .45.k111991122
+    2455k111nn11222
+    .45.kkkkkkkk22
+    ...222kkkkkk..
+    ...22.........
+"""
+_CRYSTAL = """
+    ..919..
+    .91996.
+    9199966
+    .99966.
+    ..966..
+    ...6...
+"""
+
+_LOGO = """
+    ....... ....... ##...## ....... ....... ....... ....... .......
+    ##...## ######  ###.### ##...## .#####  .####.  #####.  ######
+    ###.### ##....  ####### ##...## ##....  ##..##  ##..##  ##....
+    ####### #####.  #.###.# ##.#.## ##....  ##..##  ##..##  #####.
+    ##.#.## ##....  ####### ####### ##....  ######  ##..##  ##....
+    ##...## ##....  ###.### ###.### ##....  ##..##  ##..##  ##....
+    ##...## ######  .#####. ##...## .#####  ##..##  #####.  ######
+"""
+# Each letter's top, body and shadow.
+_LOGO_COLOURS = ("13a", "13a", "s4e", "13a", "198", "198", "198", "198")
+
+
+def _mirrored(half: str) -> str:
+    rows = ["".join(row.split()) for row in half.strip().split("\n")]
+    return "\n".join(row + row[::-1] for row in rows)
+
+
+def _letter(rows: tuple[str, ...], colours: str) -> str:
+    """Twice the size, lit from above, with a shadow below."""
+    grid = [[pixel == "#" for pixel in row for _ in range(2)] for row in rows for _ in range(2)]
+    empty = [False] * len(grid[0])
+    return "\n".join(
+        "".join(colours[over] if here else colours[2] if over or far else "." for here, over, far in zip(*three))
+        for three in zip(grid + [empty] * 2, [empty] + grid + [empty], [empty] * 2 + grid)
+    )
+
+
+def _pictures() -> list[bytes]:
+    letters = zip(*(row.split() for row in _LOGO.strip().split("\n")))
+    eyes = ["\n".join(row + "." * 8 + row for row in art.split()) for art in (_EYES, _SHUT_EYES, _HAPPY_EYES)]
+    before = [_mirrored(_HEAD), *eyes, _mirrored(_PAWS), _mirrored(_BODY), *_TAILS, _CROWN, *_SPEAKERS, _ARROW]
+    before.append("\n".join(reversed(_ARROW.split())))
+    after = [LARGE_SAUCER_ART, _FIGHTER, _ROCKET, _CRYSTAL, *map(_letter, letters, _LOGO_COLOURS)]
+    return [*map(picture_from, before), rock(1, 8), rock(0, 4), *map(picture_from, after)]
+
+
+def sheet() -> bytes:
+    return b"".join(_pictures())
+
+
+def places() -> tuple[int, ...]:
+    """Where each picture starts in the sheet."""
+    return (0, *accumulate(map(len, _pictures()[:-1])))

@@ -1,0 +1,169 @@
+"""The part of the console that stays loaded. Screens and games come and go: together they would not fit the heap."""
+
+import gc
+import sys
+from collections.abc import Callable, Iterator
+from typing import TYPE_CHECKING
+
+from meowcade_firmware.console.settings import CARD_FILE, CARD_KIND
+from meowcade_firmware.engine.board import MENU, Board
+from meowcade_firmware.engine.game import Kit
+from meowcade_firmware.engine.loop import Loop
+from meowcade_firmware.engine.palette import PALETTE
+from meowcade_firmware.engine.random import Random
+from meowcade_firmware.engine.sound import Sound
+
+if TYPE_CHECKING:
+    from meowcade_firmware.engine.canvas import Canvas
+    from meowcade_firmware.engine.game import Game
+
+    # A screen is a generator: each tick it reads `pressed`, describes a frame in the canvas `showing`, and yields.
+    Screen = Iterator[None]
+
+_HUSH = (0, 1)
+_PASSING = ("console", "engine", "games", "pupil", "study")  # how the names of our modules start on a board
+
+
+class Console(Kit):
+    """It is the kit of its games."""
+
+    def __init__(self, board: Board) -> None:
+        Kit.__init__(self, board, Sound(board.buzzer), Random())
+        self.loop = Loop(board.clock)
+        self.game: Game | None = None
+        self.screen: Screen | None = None
+        self.showing: Canvas | None = None
+        self.pressed = 0
+        self.card: list[str] = []  # the game last chosen
+        self.wanted: str | None = None  # the game to open in place of the first menu
+        self.silent = False  # the teacher has turned the sound off
+        self.playing = False  # a screen leaves this set for play to start or go on
+        self.score = 0  # of the last game, until it has been entered in its table
+        self.to_beat = 0  # for a place in that table
+
+    def run(self, wanted: str | None) -> None:
+        self.wanted = wanted
+        while True:
+            self.visit(_front)
+            # The card was made among the menu's code. A copy made now lies low in the heap, and splits no large block.
+            self.card = "\t".join(self.card).split("\t")
+            self.visit(_game)
+
+    def visit(self, part: Callable[["Console"], None]) -> None:
+        """Runs a part of the program, then unloads whatever it loaded."""
+        loaded = _modules()
+        self.board.display.wait()  # modules may come over the display's bus
+        part(self)
+        self.showing = None
+        self.sound.music(None)
+        self.sound.play(_HUSH, 99)
+        for name in _modules():
+            if name not in loaded:
+                del sys.modules[name]
+        gc.collect()
+
+    def show(self, screen: "Screen") -> None:
+        self.board.display.set_palette(PALETTE)
+        self.screen = screen
+        self.loop.run(self)
+        self.screen = None
+        self.board.display.wait()
+
+    def tick(self) -> bool:
+        buttons = self.board.buttons
+        self.sound.tick()
+        buttons.poll()
+        self.pressed = buttons.pressed
+        game = self.game
+        if self.screen:
+            for _ in self.screen:
+                return True
+        elif game and not (game.over or self.pressed & MENU):
+            game.update(buttons.held, self.pressed)
+            return True
+        return False
+
+    def draw(self) -> None:
+        if self.game and not self.screen:
+            self.game.draw()
+            self.showing = self.game.canvas
+        if self.showing:
+            self.board.display.show(self.showing)
+
+    def idle(self, spare_us: int) -> bool:
+        return False
+
+
+def _modules() -> list[str]:
+    return [name for name in sys.modules if name[: name.find("_")] in _PASSING]
+
+
+def _front(console: Console) -> None:
+    from meowcade_firmware.console.front import choose_game
+
+    choose_game(console)
+
+
+def _game(console: Console) -> None:
+    try:
+        _play(console)
+    except Exception as error:
+        console.game = console.screen = console.showing = None
+        console.sound.stop()
+        console.board.display.wait()
+        from meowcade_firmware.console.mishap import own_up
+
+        own_up(console, error)
+    console.game = None
+
+
+def _play(console: Console) -> None:
+    kind = console.card[CARD_KIND]
+    console.pack = console.card[CARD_FILE] or None
+    create: Callable[[Kit], Game]
+    if kind == "hula-hoop":
+        from meowcade_firmware.games.hula_hoop.game import create
+    elif kind == "asteroids":
+        from meowcade_firmware.games.asteroids.game import create
+    elif kind == "asteroid-impact":
+        from meowcade_firmware.games.asteroid_impact.game import create
+    else:
+        from meowcade_firmware.console.pupil import create
+    console.game = game = create(console)
+    fresh = True
+    if not console.playing:
+        console.visit(_title)
+    while console.playing:
+        if fresh:
+            console.random.seed(console.board.clock.now_us())
+            game.restart()
+        if hasattr(game, "resume"):
+            game.resume()
+        console.loop.run(console)
+        console.score = game.score
+        fresh = game.over
+        volume = console.sound.volume
+        console.visit(_interval)
+        if console.sound.volume != volume:
+            console.visit(_keep_sound)
+
+
+def _title(console: Console) -> None:
+    from meowcade_firmware.console.title import title
+
+    console.show(title(console))
+
+
+def _interval(console: Console) -> None:
+    from meowcade_firmware.console.interval import interval
+
+    interval(console)
+
+
+def _keep_sound(console: Console) -> None:
+    try:
+        from meowcade_firmware.console.records import Records
+
+        Records(console.board.store).keep_sound(console.sound.volume > 0)
+    except MemoryError:
+        pass  # the menu keeps it, once the game has left the heap

@@ -40,3 +40,14 @@ def _done(board: Board) -> None:
 
     del sys.modules["tools_done"]
     show_done(board)
+
+
+def console(board: Board, game: str | None = None) -> None:
+    """The menu, or first the game of that name. It ends only on an error."""
+    guarded(board, lambda board: _console(board, game))
+
+
+def _console(board: Board, game: str | None) -> None:
+    from meowcade_firmware.console.session import Console
+
+    Console(board).run(game)

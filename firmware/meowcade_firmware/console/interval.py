@@ -2,10 +2,31 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.console.widgets import ACCEPT_TUNE, BACK_TUNE, MOVE_TUNE, bar, centred, chirp, leave, rounded, set_sound
-from meowcade_firmware.engine.board import MENU, A, B, DOWN, UP
+from meowcade_firmware.console.widgets import (
+    ACCEPT_TUNE,
+    BACK_TUNE,
+    MOVE_TUNE,
+    bar,
+    centred,
+    chirp,
+    leave,
+    rounded,
+    set_sound,
+)
+from meowcade_firmware.engine.board import DOWN, MENU, UP, A, B
 from meowcade_firmware.engine.canvas import END, Canvas
-from meowcade_firmware.engine.palette import GOLD, GREEN, GREY, LILAC, NIGHT, PINK, PURPLE, SILVER, WHITE, YELLOW, RED, LIGHT_GREY
+from meowcade_firmware.engine.palette import (
+    GOLD,
+    GREEN,
+    GREY,
+    LIGHT_GREY,
+    LILAC,
+    NIGHT,
+    PINK,
+    PURPLE,
+    WHITE,
+    YELLOW,
+)
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen

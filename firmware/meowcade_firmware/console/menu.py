@@ -2,13 +2,41 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.console.art import CROWN, CRYSTAL, FIGHTER, LARGE_ROCK, LOGO, PAWS, ROCKET, SAUCER, SMALL_ROCK, SPEAKER
+from meowcade_firmware.console.art import (
+    CROWN,
+    CRYSTAL,
+    FIGHTER,
+    LARGE_ROCK,
+    LOGO,
+    PAWS,
+    ROCKET,
+    SAUCER,
+    SMALL_ROCK,
+    SPEAKER,
+)
 from meowcade_firmware.console.records import INITIALS, NO_PLACE, Records
 from meowcade_firmware.console.settings import CARD_KIND, CARD_NAME, CARD_TITLE
 from meowcade_firmware.console.stage import Stage, wave
-from meowcade_firmware.console.widgets import ACCEPT_TUNE, BAR_TOP, MOVE_TUNE, bar, centred, chirp, leave, rounded, set_sound
+from meowcade_firmware.console.widgets import (
+    ACCEPT_TUNE,
+    BAR_TOP,
+    MOVE_TUNE,
+    bar,
+    centred,
+    chirp,
+    leave,
+    rounded,
+    set_sound,
+)
 from meowcade_firmware.engine.board import LEFT, MENU, RIGHT, A, B
-from meowcade_firmware.engine.palette import BLACK, CYAN, GOLD, GREEN, ORANGE, PINK, PLUM, WHITE, YELLOW, LIGHT_GREY, PURPLE, SOLID_BLACK
+from meowcade_firmware.engine.palette import (
+    BLACK,
+    GOLD,
+    PINK,
+    PLUM,
+    WHITE,
+    YELLOW,
+)
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen

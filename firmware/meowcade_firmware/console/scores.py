@@ -2,14 +2,24 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.console.art import ARROW, CROWN
+from meowcade_firmware.console.art import ARROW
 from meowcade_firmware.console.records import INITIALS, NO_PLACE, TABLE_ENTRIES, Records
 from meowcade_firmware.console.settings import CARD_NAME, CARD_TITLE
 from meowcade_firmware.console.stage import Stage
 from meowcade_firmware.console.widgets import ACCEPT_TUNE, BACK_TUNE, MOVE_TUNE, bar, centred, chirp, leave, rounded
 from meowcade_firmware.engine.board import DOWN, LEFT, MENU, RIGHT, UP, A, B
 from meowcade_firmware.engine.canvas import END
-from meowcade_firmware.engine.palette import GOLD, GREY, LILAC, NAVY, PURPLE, RED, SILVER, WHITE, YELLOW, DARK_GREY, PINK
+from meowcade_firmware.engine.palette import (
+    DARK_GREY,
+    GREY,
+    LILAC,
+    NAVY,
+    PINK,
+    PURPLE,
+    RED,
+    WHITE,
+    YELLOW,
+)
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen
@@ -62,7 +72,9 @@ def new_entry(console: "Console", records: Records, names: list[str]) -> "Screen
     yield from table(console, stage, console.card, records, place, saved)
 
 
-def table(console: "Console", stage: Stage, card: list[str], records: Records, new: int, saved: bool = True) -> "Screen":
+def table(
+    console: "Console", stage: Stage, card: list[str], records: Records, new: int, saved: bool = True
+) -> "Screen":
     """After a new entry, it asks whether to play again."""
     chirp(console, MOVE_TUNE if new == NO_PLACE else _ENTERED_TUNE)
     entries = records.entries(card[CARD_NAME])

@@ -121,9 +121,7 @@ def _play(console: Console) -> None:
     kind = console.card[CARD_KIND]
     console.pack = console.card[CARD_FILE] or None
     create: Callable[[Kit], Game]
-    if kind == "hula-hoop":
-        from meowcade_firmware.games.hula_hoop.game import create
-    elif kind == "asteroids":
+    if kind == "asteroids":
         from meowcade_firmware.games.asteroids.game import create
     elif kind == "asteroid-impact":
         from meowcade_firmware.games.asteroid_impact.game import create

@@ -3,7 +3,7 @@
 from meowcade_firmware.console.art import BODY, EYES, HAPPY_EYES, HEAD, SHUT_EYES, TAIL, places, sheet
 from meowcade_firmware.console.widgets import BAR_TOP
 from meowcade_firmware.engine.canvas import WIDTH, Canvas
-from meowcade_firmware.engine.palette import DARK_GREY, NAVY, NIGHT, WHITE, LILAC
+from meowcade_firmware.engine.palette import DARK_GREY, NIGHT, WHITE
 from meowcade_firmware.engine.viper import baked
 
 _SHEET = baked(sheet())
@@ -13,7 +13,7 @@ _STARS = b"\x08\x1a\x1c\x20\x90\x07\x97\x1b\x80\x1e\x0b\x06\x0a\x66\x96\x6a"  # 
 
 class Stage(Canvas):
     def __init__(self) -> None:
-        Canvas.__init__(self, 100, _SHEET)
+        Canvas.__init__(self, 100, bytearray(_SHEET))
 
     def sky(self, tick: int) -> None:
         """Starts a frame."""

@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from meowcade_firmware.console.settings import CARD_TITLE
-from meowcade_firmware.console.widgets import ACCEPT_TUNE, BACK_TUNE, MOVE_TUNE, bar, centred, chirp, leave, BAR_TOP
-from meowcade_firmware.engine.board import MENU, A, B, DOWN, UP
-from meowcade_firmware.engine.canvas import HEIGHT, WIDTH, Canvas
-from meowcade_firmware.engine.palette import DARK_RED, GOLD, NIGHT, WHITE, YELLOW, LILAC
+from meowcade_firmware.console.widgets import ACCEPT_TUNE, BACK_TUNE, BAR_TOP, MOVE_TUNE, bar, centred, chirp, leave
+from meowcade_firmware.engine.board import MENU, A, B
+from meowcade_firmware.engine.canvas import WIDTH, Canvas
+from meowcade_firmware.engine.palette import DARK_RED, GOLD, NIGHT, WHITE, YELLOW
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen
@@ -54,7 +54,9 @@ def title(console: "Console") -> "Screen":
 def _instructions(console: "Console", lines: tuple[bytes, ...]) -> "Screen":
     chirp(console, MOVE_TUNE)
     lines = lines[:MOST_LINES]
-    console.showing = canvas = Canvas(18 + sum(len(line[:MOST_COLUMNS]) + 3 >> 2 for line in lines), bytearray(0), False)
+    console.showing = canvas = Canvas(
+        18 + sum(len(line[:MOST_COLUMNS]) + 3 >> 2 for line in lines), bytearray(0), False
+    )
     canvas.rect(0, 0, WIDTH, BAR_TOP, NIGHT)
     centred(canvas, 3, b"HOW TO PLAY", YELLOW)
     top = 65 - 5 * len(lines)

@@ -2,8 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.engine.canvas import GLYPH_HEIGHT, GLYPH_PITCH, HEIGHT, WIDTH, Canvas
-from meowcade_firmware.engine.palette import NAVY, NIGHT, PINK, SOLID_BLACK, WHITE, GREEN, GOLD
+from meowcade_firmware.engine.canvas import GLYPH_PITCH, HEIGHT, WIDTH, Canvas
+from meowcade_firmware.engine.palette import GREEN, NAVY, NIGHT, PINK, WHITE
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen

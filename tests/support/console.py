@@ -1,0 +1,82 @@
+"""Plays the console in the simulator. A script is a generator that yields once a tick."""
+
+import sys
+
+from meowcade.class_settings import ClassSettings
+from meowcade.script.compiler import console_pack
+from meowcade_firmware.console.records import Records
+from meowcade_firmware.console.session import Console
+from meowcade_sim.board import create
+
+
+class SwitchedOff(BaseException):
+    pass
+
+
+class Player:
+    def __init__(self, board):
+        self.board = board
+        self.console = Console(board)
+
+    @property
+    def screen(self):
+        """The name of the screen that is up, or "game"."""
+        screen = self.console.screen
+        while screen and screen.gi_yieldfrom:
+            screen = screen.gi_yieldfrom
+        return screen.__name__.strip("_") if screen else "game"
+
+    @property
+    def records(self):
+        return Records(self.board.store)
+
+    def wait(self, ticks):
+        yield from range(ticks)
+
+    def tap(self, *buttons):
+        for button in buttons:
+            self.board.buttons.tap(button)
+            yield from self.wait(8)
+
+    def until(self, screen, most_ticks=20000):
+        for _ in range(most_ticks):
+            if self.screen == screen:
+                return
+            yield
+        raise SwitchedOff(f"waited for {screen}, and saw {self.screen}")
+
+
+def install(folder, settings):
+    for name, data in {"impact.pak": console_pack(), **settings.files()}.items():
+        (folder / name).write_bytes(data)
+
+
+def play(folder, script, settings=None, game=None):
+    """Switches a console on, runs `script(player)` and switches it off. Its files stay in the folder."""
+    install(folder, settings or ClassSettings())
+    failures = []
+    with create(folder=folder) as board:
+        player = Player(board)
+        steps = script(player)
+
+        def step():
+            try:
+                next(steps)
+            except StopIteration:
+                raise SwitchedOff from None
+            except (Exception, SwitchedOff) as failure:  # the console would take it for the game's
+                failures.append(failure)
+                raise SwitchedOff from None
+
+        board.buttons.before_poll = step
+        sys.path.insert(0, str(folder))
+        try:
+            player.console.run(game)
+        except SwitchedOff:
+            pass
+        finally:
+            sys.path.remove(str(folder))
+            for name in [name for name in sys.modules if name.startswith("pupil_")]:
+                del sys.modules[name]
+    if failures:
+        raise AssertionError(failures[0]) from failures[0]

@@ -10,6 +10,8 @@ from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
 from meowcade_firmware.games.asteroid_impact.sounds import Tunes
 from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, STATUS_TEXT_TOP, centred, draw_play
 from meowcade_firmware.study.layout import (
+    ART_ASTEROID_LARGE,
+    ART_CRYSTAL,
     ART_SHIP,
     HEADER_FIRST_STEP,
     HEADER_MOST_ASTEROIDS,
@@ -64,9 +66,6 @@ class Impact:
         self.score = 0
         self.over = self.won = False
 
-    def resume(self) -> None:
-        self.board.display.set_palette(self.palette)
-
     def update(self, held: int, pressed: int) -> None:
         play = self.play
         if play.banner_ticks == 1 and (self.won or not self.ships):
@@ -97,6 +96,21 @@ class Impact:
         if play.level_ms < 0:
             centred(canvas, 12, b"Level   ", INK_HINT, 1)
             canvas.number(104, 12, play.level_index + 1, INK_HINT)
+
+    def draw_title(self, tick: int) -> None:
+        """The ship weaves up through falling asteroids and crystals."""
+        self.canvas.clear()
+        step = self.play.pack.step
+        art = step[STEP_ART]
+        for index in range(9):
+            left = index * 59 % 150
+            top = ((tick * (2 + index % 3) >> 3) + index * 47) % 150 - 28
+            if index & 1:
+                self.canvas.picture(left, top, step[art + ART_CRYSTAL + index % 6])
+            else:
+                size = 10 + 2 * index
+                self.canvas.stretched(left, top, size, size, step[art + ART_ASTEROID_LARGE])
+        self.canvas.stretched(40 + abs((tick >> 1) % 128 - 64), 76, 16, 16, step[art + ART_SHIP])
 
 
 def create(kit: Kit) -> Game:

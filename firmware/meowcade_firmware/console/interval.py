@@ -16,16 +16,16 @@ from meowcade_firmware.console.widgets import (
 from meowcade_firmware.engine.board import DOWN, MENU, UP, A, B
 from meowcade_firmware.engine.canvas import END, Canvas
 from meowcade_firmware.engine.palette import (
+    CREAM,
     GOLD,
-    GREEN,
     GREY,
     LIGHT_GREY,
     LILAC,
+    LIME,
+    MAGENTA,
     NIGHT,
-    PINK,
-    PURPLE,
+    SKY,
     WHITE,
-    YELLOW,
 )
 
 if TYPE_CHECKING:
@@ -49,8 +49,6 @@ def interval(console: "Console") -> None:
     console.sound.music(None)
     console.showing = game.canvas
     game.draw()
-    if hasattr(game, "resume"):
-        game.canvas.clear()  # its colours are not ours
     console.show(_game_over(console, game) if game.over else _pause(console, game.canvas))
 
 
@@ -68,7 +66,7 @@ def _pause(console: "Console", canvas: Canvas) -> "Screen":
     row = GO_ON
     while True:
         _panel(canvas, under, 36, b"PAUSED", LILAC)
-        rounded(canvas, 32, 51 + 13 * row, 96, 13, PURPLE)
+        rounded(canvas, 32, 51 + 13 * row, 96, 13, SKY)
         centred(canvas, 54, b"Carry on", WHITE)
         centred(canvas, 67, b"Sound: on" if console.sound.volume else b"Sound: off", GREY if console.silent else WHITE)
         centred(canvas, 80, b"Quit to menu", WHITE)
@@ -96,11 +94,11 @@ def _game_over(console: "Console", game: "Game") -> "Screen":
     right = 81 + 6 * len(str(score))
     tick = 0
     while tick <= DEAF_TICKS or not console.pressed & (A | B | MENU):
-        _panel(canvas, under, 33, b"YOU WIN!" if game.won else b"GAME OVER", GREEN if game.won else PINK)
+        _panel(canvas, under, 33, b"YOU WIN!" if game.won else b"GAME OVER", LIME if game.won else MAGENTA)
         canvas.number(right, 56, score if tick >= COUNT_TICKS else score // COUNT_TICKS * tick, WHITE, 2)
         if tick >= COUNT_TICKS:
             verdict = b"New best score!" if best else b"Top ten!" if ranks else b"Try again?"
-            centred(canvas, 78, verdict, YELLOW if ranks and tick & 16 else GOLD if ranks else LIGHT_GREY)
+            centred(canvas, 78, verdict, CREAM if ranks and tick & 16 else GOLD if ranks else LIGHT_GREY)
         if tick >= DEAF_TICKS:
             bar(canvas, b"Enter your name" if ranks else b"Again", b"" if ranks else b"Menu")
         yield

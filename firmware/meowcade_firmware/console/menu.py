@@ -32,6 +32,7 @@ from meowcade_firmware.engine.board import LEFT, MENU, RIGHT, A, B
 from meowcade_firmware.engine.palette import (
     BLACK,
     GOLD,
+    GREY,
     PINK,
     PLUM,
     WHITE,
@@ -55,6 +56,7 @@ def menu(console: "Console", cards: list[list[str]], records: Records) -> "Scree
     """Ends when the player has chosen `console.card`."""
     console.showing = stage = Stage()
     titles = [card[CARD_TITLE].encode() for card in cards]
+    initials = [title[:1] for title in titles]
     bests = []
     for card in cards:
         entries = records.entries(card[CARD_NAME])
@@ -78,8 +80,9 @@ def menu(console: "Console", cards: list[list[str]], records: Records) -> "Scree
                 left = CARD_LEFT + side * CARD_PITCH + slide
                 rounded(stage, left, CARD_TOP, CARD_WIDTH, CARD_HEIGHT, PLUM if side else WHITE)
                 stage.rect(left + 2, CARD_TOP + 2, CARD_WIDTH - 4, CARD_HEIGHT - 4, BLACK)
-                _card_art(stage, left + 2, cards[index][CARD_KIND], 0 if side else tick)
+                _card_art(stage, left + 2, cards[index][CARD_KIND], initials[index], 0 if side else tick)
         bar(stage, b"Play", b"Scores")
+        stage.text(116, BAR_TOP + 3, b"" if console.silent else b"MENU", GREY)
         stage.art(143, BAR_TOP + 3, SPEAKER + (console.sound.volume > 0))
         centred(stage, 95, titles[chosen], WHITE)
         if bests[chosen]:
@@ -113,7 +116,7 @@ def menu(console: "Console", cards: list[list[str]], records: Records) -> "Scree
             yield from table(console, stage, cards[chosen], records, NO_PLACE)
 
 
-def _card_art(stage: Stage, left: int, kind: str, tick: int) -> None:
+def _card_art(stage: Stage, left: int, kind: str, initial: bytes, tick: int) -> None:
     """It keeps inside the card's frame, since nothing clips it."""
     top = CARD_TOP + 2
     if kind == "hula-hoop":
@@ -136,4 +139,6 @@ def _card_art(stage: Stage, left: int, kind: str, tick: int) -> None:
             stage.art(left + crystal, top + 23 if along + 14 < crystal else -20, CRYSTAL)
         stage.art(left + 1 + along, top + 21 + wave(tick >> 3, 2), ROCKET)
     else:
-        stage.cat(left + 25, top + 13, tick, tick > 0)
+        for spark in range(4):
+            stage.disc(left + 8 + 68 * (spark & 1), top + 5 + wave((tick >> 1) + 17 * spark, 35), 2, PINK + 2 * spark)
+        stage.text(left + 32, top + 5 + wave(tick >> 2, 8), initial, YELLOW, 4)

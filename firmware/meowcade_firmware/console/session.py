@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     # A screen is a generator: each tick it reads `pressed`, describes a frame in the canvas `showing`, and yields.
     Screen = Iterator[None]
 
+GAMES_COLOUR_BYTES = 3 * 16  # of its own palette, which a game keeps under the console's panels
+
 _HUSH = (0, 1)
 _PASSING = ("console", "engine", "games", "pupil", "study")  # how the names of our modules start on a board
 
@@ -63,7 +65,9 @@ class Console(Kit):
         gc.collect()
 
     def show(self, screen: "Screen") -> None:
-        self.board.display.set_palette(PALETTE)
+        self.board.display.set_palette(
+            getattr(self.game, "palette", PALETTE)[:GAMES_COLOUR_BYTES] + PALETTE[GAMES_COLOUR_BYTES:]
+        )
         self.screen = screen
         self.loop.run(self)
         self.screen = None
@@ -135,8 +139,7 @@ def _play(console: Console) -> None:
         if fresh:
             console.random.seed(console.board.clock.now_us())
             game.restart()
-        if hasattr(game, "resume"):
-            game.resume()
+        console.board.display.set_palette(getattr(game, "palette", PALETTE))
         console.loop.run(console)
         console.score = game.score
         fresh = game.over

@@ -6,7 +6,7 @@ from meowcade_firmware.console.settings import CARD_TITLE
 from meowcade_firmware.console.widgets import ACCEPT_TUNE, BACK_TUNE, BAR_TOP, MOVE_TUNE, bar, centred, chirp, leave
 from meowcade_firmware.engine.board import MENU, A, B
 from meowcade_firmware.engine.canvas import WIDTH, Canvas
-from meowcade_firmware.engine.palette import DARK_RED, GOLD, NIGHT, WHITE, YELLOW
+from meowcade_firmware.engine.palette import CREAM, GOLD, MAGENTA, NIGHT, WHITE
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen
@@ -35,8 +35,8 @@ def title(console: "Console") -> "Screen":
         console.showing = canvas = game.canvas
         top = (4 if second else 14) - (max(0, 12 - tick) ** 2 >> 2)  # it drops in
         for shadow in range(2, -1, -2):
-            centred(canvas, top + shadow, first, DARK_RED if shadow else YELLOW, 2)
-            centred(canvas, top + shadow + 17, second, DARK_RED if shadow else YELLOW, 2)
+            centred(canvas, top + shadow, first, MAGENTA if shadow else CREAM, 2)
+            centred(canvas, top + shadow + 17, second, MAGENTA if shadow else CREAM, 2)
         centred(canvas, 104, best, GOLD)
         bar(canvas, b"Play", b"How to play" if instructions else b"Menu")
         yield
@@ -58,7 +58,7 @@ def _instructions(console: "Console", lines: tuple[bytes, ...]) -> "Screen":
         18 + sum(len(line[:MOST_COLUMNS]) + 3 >> 2 for line in lines), bytearray(0), False
     )
     canvas.rect(0, 0, WIDTH, BAR_TOP, NIGHT)
-    centred(canvas, 3, b"HOW TO PLAY", YELLOW)
+    centred(canvas, 3, b"HOW TO PLAY", CREAM)
     top = 65 - 5 * len(lines)
     for line in lines:
         canvas.text(4, top, line[:MOST_COLUMNS], WHITE)

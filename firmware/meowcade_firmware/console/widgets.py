@@ -1,9 +1,9 @@
-"""What the console's screens share."""
+"""What the console's screens share. Those that lie over a game use only WHITE and colours from 16 up."""
 
 from typing import TYPE_CHECKING
 
 from meowcade_firmware.engine.canvas import GLYPH_PITCH, HEIGHT, WIDTH, Canvas
-from meowcade_firmware.engine.palette import GREEN, NAVY, NIGHT, PINK, WHITE
+from meowcade_firmware.engine.palette import LILAC, LIME, NAVY, NIGHT, WHITE
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen
@@ -28,8 +28,8 @@ def rounded(canvas: Canvas, left: int, top: int, width: int, height: int, colour
 def bar(canvas: Canvas, for_a: bytes, for_b: bytes) -> None:
     """Says along the foot of the screen what the two buttons do."""
     canvas.rect(0, BAR_TOP, WIDTH, HEIGHT - BAR_TOP, NAVY)
-    _hint(canvas, 4, b"A", for_a, GREEN)
-    _hint(canvas, 28 + len(for_a) * GLYPH_PITCH, b"B", for_b, PINK)
+    _hint(canvas, 4, b"A", for_a, LIME)
+    _hint(canvas, 28 + len(for_a) * GLYPH_PITCH, b"B", for_b, LILAC)
 
 
 def _hint(canvas: Canvas, left: int, button: bytes, action: bytes, colour: int) -> None:

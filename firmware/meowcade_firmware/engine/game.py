@@ -16,10 +16,9 @@ class Game(Protocol):
     The console ticks the sound, polls the buttons, keeps MENU for pausing, and shows the canvas. A game may also have:
 
     - `instructions`: a tuple of lines, as bytes: up to 10, of up to 25 characters.
-    - `draw_title(tick)`: like `draw`, but the moving art of the title screen, in the default palette. The console
-      writes over rows 8 to 36 and from row 100 down.
-    - `resume()`: called before play starts or goes on. The console has set the default palette in the meantime, so a
-      game with its own sets it here.
+    - `draw_title(tick)`: like `draw`, but the moving art of the title screen. The console writes over rows 4 to 38
+      and from row 104 down.
+    - `palette`: its own colours, of which 1 is white. Under the console's screens it keeps only the first 16.
     """
 
     canvas: Canvas

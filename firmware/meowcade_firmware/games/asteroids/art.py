@@ -2,7 +2,17 @@
 
 import math
 
-from meowcade_firmware.engine.canvas import COLOUR_SHIFT, DOTS, HEIGHT_SHIFT, MASK, PICTURE, RECT, SQUARE, WIDTH_SHIFT
+from meowcade_firmware.engine.canvas import (
+    COLOUR_SHIFT,
+    DOTS,
+    HEIGHT_SHIFT,
+    MASK,
+    PICTURE,
+    RECT,
+    SQUARE,
+    WIDTH,
+    WIDTH_SHIFT,
+)
 from meowcade_firmware.engine.palette import (
     BROWN,
     CREAM,
@@ -17,6 +27,7 @@ from meowcade_firmware.engine.palette import (
     YELLOW,
 )
 from meowcade_firmware.engine.pixel_art import picture_from
+from meowcade_firmware.engine.random import Random
 from meowcade_firmware.games.asteroids.space import (
     LARGE_ROCK,
     LARGE_SAUCER,
@@ -48,7 +59,7 @@ _ROCK_CORNERS = (
     (10, 9, 11, 10, 8, 11, 10, 11, 7),
 )
 # The lit edge, the shaded edge, the face and the craters of each.
-_ROCK_COLOURS = ("kihg", "dbcm", "deog", "kbcm")
+_ROCK_COLOURS = ("kihg", "dbcm", "dbeo", "kbcm")
 _CRATERS = ((-0.3, -0.25, 0.24), (0.35, 0.2, 0.19), (-0.1, 0.45, 0.12))
 _HULL = ((4.7, 0.0), (-3.9, 3.6), (-2.2, 0.0), (-3.9, -3.6))
 
@@ -145,8 +156,9 @@ def sheet_and_looks() -> tuple[bytes, tuple[int, ...]]:
     kinds[SPLAT] = [look(0, _splat(variant)) for variant in range(VARIANTS)]
 
     looks = [0] * FADE_AT + [_splat_form(stage) for stage in range(SPLAT_STAGES)]
+    sky = Random(3)
     for star in range(STARS):
-        place = (star * star * 37 + star * 61 + 9) % 158 + (11 + star * 23 % 115 << 16)
+        place = sky.below(WIDTH) + (10 + 6 * star << 16)
         looks += [place, RECT | (GREY, DARK_GREY, DARK_GREY)[star % 3] << COLOUR_SHIFT | SQUARE]
     for kind, variants in kinds.items():
         looks[kind] = len(looks)

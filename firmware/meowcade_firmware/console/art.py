@@ -167,16 +167,16 @@ _CRYSTAL = """
 """
 
 _LOGO = """
-    ....... ....... ##...## ....... ....... ....... ....... .......
-    ##...## ######  ###.### ##...## .#####  .####.  #####.  ######
-    ###.### ##....  ####### ##...## ##....  ##..##  ##..##  ##....
-    ####### #####.  #.###.# ##.#.## ##....  ##..##  ##..##  #####.
-    ##.#.## ##....  ####### ####### ##....  ######  ##..##  ##....
-    ##...## ##....  ###.### ###.### ##....  ##..##  ##..##  ##....
-    ##...## ######  .#####. ##...## .#####  ##..##  #####.  ######
+    ....... ...... #.....# ....... ...... ...... ...... ......
+    ##...## ###### ##...## ##...## .##### .####. #####. ######
+    ###.### ##.... ####### ##...## ##.... ##..## ##..## ##....
+    ####### #####. #.###.# ##.#.## ##.... ##..## ##..## #####.
+    ##.#.## ##.... ####### ####### ##.... ###### ##..## ##....
+    ##...## ##.... ###.### ###.### ##.... ##..## ##..## ##....
+    ##...## ###### .#####. ##...## .##### ##..## #####. ######
 """
-# Each letter's top, body and shadow.
-_LOGO_COLOURS = ("13a", "13a", "s4e", "13a", "198", "198", "198", "198")
+# Each letter's upper half, lower half and shadow.
+_LOGO_COLOURS = ("3va", "3va", "44e", "3va", "9n8", "9n8", "9n8", "9n8")
 
 
 def _mirrored(half: str) -> str:
@@ -185,13 +185,8 @@ def _mirrored(half: str) -> str:
 
 
 def _letter(rows: tuple[str, ...], colours: str) -> str:
-    """Twice the size, lit from above, with a shadow below."""
-    grid = [[pixel == "#" for pixel in row for _ in range(2)] for row in rows for _ in range(2)]
-    empty = [False] * len(grid[0])
-    return "\n".join(
-        "".join(colours[over] if here else colours[2] if over or far else "." for here, over, far in zip(*three))
-        for three in zip(grid + [empty] * 2, [empty] + grid + [empty], [empty] * 2 + grid)
-    )
+    lines = [row.replace("#", colours[y > 3]) for y, row in enumerate(rows)]
+    return "\n".join([*lines, rows[-1].replace("#", colours[2])])
 
 
 def _pictures() -> list[bytes]:

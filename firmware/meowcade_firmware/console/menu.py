@@ -16,7 +16,7 @@ from meowcade_firmware.console.art import (
 )
 from meowcade_firmware.console.records import INITIALS, NO_PLACE, Records
 from meowcade_firmware.console.settings import CARD_KIND, CARD_NAME, CARD_TITLE
-from meowcade_firmware.console.stage import Stage, wave
+from meowcade_firmware.console.stage import PLACES, Stage, wave
 from meowcade_firmware.console.widgets import (
     ACCEPT_TUNE,
     BAR_TOP,
@@ -71,7 +71,8 @@ def menu(console: "Console", cards: list[list[str]], records: Records) -> "Scree
         stage.sky(tick)
         for letter in range(8):
             hop = 2 if (tick >> 2) - letter & 63 < 2 else 0
-            stage.art(_LOGO_LEFTS[letter], 3 - hop, LOGO + letter)
+            at = PLACES[LOGO + letter]
+            stage.stretched(_LOGO_LEFTS[letter], 3 - hop, 2 * stage.sheet[at], 16, at)
         duck = abs(slide) >> 3
         stage.head(67, CARD_TOP - 18 + duck, tick, (tick >> 6) % 3 - 1 if tick & 256 else 0, console.pressed & A != 0)
         for side in range(-1, 2):

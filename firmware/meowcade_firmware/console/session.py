@@ -22,6 +22,9 @@ if TYPE_CHECKING:
 
 GAMES_COLOUR_BYTES = 3 * 16  # of its own palette, which a game keeps under the console's panels
 
+LOADING_BYTES = 3000
+NEVER = -1
+
 _HUSH = (0, 1)
 _PASSING = ("console", "engine", "games", "pupil", "study")  # how the names of our modules start on a board
 
@@ -55,6 +58,7 @@ class Console(Kit):
         """Runs a part of the program, then unloads whatever it loaded."""
         loaded = _modules()
         self.board.display.wait()  # modules may come over the display's bus
+        _collect_every(LOADING_BYTES)
         part(self)
         self.showing = None
         self.sound.music(None)
@@ -96,6 +100,12 @@ class Console(Kit):
 
     def idle(self, spare_us: int) -> bool:
         return False
+
+
+def _collect_every(size: int) -> None:
+    """Loading makes much garbage. Left until the heap is full, it would have what stays scattered all over it."""
+    if hasattr(gc, "threshold"):
+        gc.threshold(size)
 
 
 def _modules() -> list[str]:
@@ -140,6 +150,7 @@ def _play(console: Console) -> None:
             console.random.seed(console.board.clock.now_us())
             game.restart()
         console.board.display.set_palette(getattr(game, "palette", PALETTE))
+        _collect_every(NEVER)
         console.loop.run(console)
         console.score = game.score
         fresh = game.over

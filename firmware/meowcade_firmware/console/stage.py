@@ -13,7 +13,7 @@ _STARS = b"\x08\x1a\x1c\x20\x90\x07\x97\x1b\x80\x1e\x0b\x06\x0a\x66\x96\x6a"  # 
 
 class Stage(Canvas):
     def __init__(self) -> None:
-        Canvas.__init__(self, 100, bytearray(_SHEET))
+        Canvas.__init__(self, 100, _SHEET)
 
     def sky(self, tick: int) -> None:
         """Starts a frame."""

@@ -6,7 +6,7 @@ from meowcade_firmware.console.settings import CARD_TITLE
 from meowcade_firmware.console.widgets import ACCEPT_TUNE, BACK_TUNE, BAR_TOP, MOVE_TUNE, bar, centred, chirp, leave
 from meowcade_firmware.engine.board import MENU, A, B
 from meowcade_firmware.engine.canvas import WIDTH, Canvas
-from meowcade_firmware.engine.palette import CREAM, GOLD, MAGENTA, NIGHT, WHITE
+from meowcade_firmware.engine.palette import CREAM, DARK_RED, GOLD, NIGHT, WHITE
 
 if TYPE_CHECKING:
     from meowcade_firmware.console.session import Console, Screen
@@ -35,8 +35,8 @@ def title(console: "Console") -> "Screen":
         console.showing = canvas = game.canvas
         top = (4 if second else 14) - (max(0, 12 - tick) ** 2 >> 2)  # it drops in
         for shadow in range(2, -1, -2):
-            centred(canvas, top + shadow, first, MAGENTA if shadow else CREAM, 2)
-            centred(canvas, top + shadow + 17, second, MAGENTA if shadow else CREAM, 2)
+            centred(canvas, top + shadow, first, DARK_RED if shadow else CREAM, 2)
+            centred(canvas, top + shadow + 17, second, DARK_RED if shadow else CREAM, 2)
         centred(canvas, 104, best, GOLD)
         bar(canvas, b"Play", b"How to play" if instructions else b"Menu")
         yield
@@ -54,9 +54,7 @@ def title(console: "Console") -> "Screen":
 def _instructions(console: "Console", lines: tuple[bytes, ...]) -> "Screen":
     chirp(console, MOVE_TUNE)
     lines = lines[:MOST_LINES]
-    console.showing = canvas = Canvas(
-        18 + sum(len(line[:MOST_COLUMNS]) + 3 >> 2 for line in lines), bytearray(0), False
-    )
+    console.showing = canvas = Canvas(18 + sum(len(line[:MOST_COLUMNS]) + 3 >> 2 for line in lines), b"", False)
     canvas.rect(0, 0, WIDTH, BAR_TOP, NIGHT)
     centred(canvas, 3, b"HOW TO PLAY", CREAM)
     top = 65 - 5 * len(lines)

@@ -128,8 +128,8 @@ class Canvas:
     Without `curves` there is no `disc`, `ring`, `line` or `dots`, and their code stays out of the heap.
     """
 
-    def __init__(self, capacity: int, sheet: bytearray, curves: bool = True) -> None:
-        self.sheet = sheet
+    def __init__(self, capacity: int, sheet: bytes | bytearray, curves: bool = True) -> None:
+        self.sheet: Any = sheet  # as it was given, so a bytearray can still be changed
         self.shapes = words(FIRST + capacity * SHAPE_WORDS)
         self.shapes[LIMIT] = len(self.shapes)
         self.shown = words(1 + capacity * SHOWN_WORDS)

@@ -1,6 +1,8 @@
 """Draws the pictures of Asteroids. The build reads this file; a board never loads it."""
 
 import math
+from collections.abc import Callable
+from itertools import product
 
 from meowcade_firmware.engine.canvas import (
     COLOUR_SHIFT,
@@ -32,6 +34,7 @@ from meowcade_firmware.games.asteroids.space import (
     LARGE_ROCK,
     LARGE_SAUCER,
     MEDIUM_ROCK,
+    NOTHING,
     SAUCER_SHOT,
     SHIP,
     SHOT,
@@ -41,12 +44,11 @@ from meowcade_firmware.games.asteroids.space import (
     VARIANTS,
 )
 
-# The table of looks starts with where each kind's begin. A look is a shape's FORM and DATA.
+# A look is a shape's FORM, the DATA of its first variant, and the step in the sheet to each next variant.
+# The table has a look for each kind of body; from SPLAT on, one for every 8 ticks that a splat has left.
+LOOK_WORDS = 3
+SPLAT_STAGES = 16
 HEADINGS = 32
-SPLAT_STAGES = 32
-STARS = 20
-FADE_AT = SPLAT + 1  # a splat's FORM, by a quarter of the ticks that it has left
-STARS_AT = FADE_AT + SPLAT_STAGES  # a star's PLACE and FORM
 SHIP_SIDE = 9
 
 Point = tuple[float, float]
@@ -62,6 +64,8 @@ _ROCK_CORNERS = (
 _ROCK_COLOURS = ("kihg", "dbcm", "dbeo", "kbcm")
 _CRATERS = ((-0.3, -0.25, 0.24), (0.35, 0.2, 0.19), (-0.1, 0.45, 0.12))
 _HULL = ((4.7, 0.0), (-3.9, 3.6), (-2.2, 0.0), (-3.9, -3.6))
+_SPLAT_RADII = (2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8)
+_SPLAT_COLOURS = (WHITE, CREAM, GOLD, ORANGE, BROWN, BROWN, PLUM, DARK_GREY)
 
 LARGE_SAUCER_ART = """
     ....999....
@@ -113,54 +117,48 @@ def rock(variant: int, radius: int) -> bytes:
     return picture_from("\n".join("".join(pixel(x, y) for x in span) for y in span))
 
 
-def ship(heading: int) -> bytes:
-    """A mask of SHIP_SIDE pixels each way."""
+def _mask(side: int, lit: Callable[[int, int], bool]) -> bytes:
+    """A square mask. `lit` takes a pixel's place from the centre."""
+    span = range(-(side // 2), side // 2 + 1)
+    pitch = (side + 7) // 8
+    return b"".join(sum(lit(x, y) << 8 * pitch - 1 - n for n, x in enumerate(span)).to_bytes(pitch, "big") for y in span)
+
+
+def _ship(heading: int) -> bytes:
     hull = [_turned(x, y, heading / HEADINGS) for x, y in _HULL]
-    span = range(-(SHIP_SIDE // 2), SHIP_SIDE // 2 + 1)
-    samples = [(across / 4, down / 4) for across in (-1, 1) for down in (-1, 1)]
-    rows = [[sum(_inside(hull, x + a, y + b) for a, b in samples) >= 2 for x in span] for y in span]
-    return b"".join(sum(bit << 15 - x for x, bit in enumerate(row)).to_bytes(2, "big") for row in rows)
+    quarters = list(product((-0.25, 0.25), repeat=2))
+    return _mask(SHIP_SIDE, lambda x, y: sum(_inside(hull, x + a, y + b) for a, b in quarters) >= 2)
 
 
-def _splat(variant: int) -> bytes:
-    dots = [_turned(127 - 70 * (n * 0.618 % 1), 0, (n + variant / VARIANTS) / 10 + variant * 0.3) for n in range(10)]
-    return bytes([len(dots), *(128 + int(part) for dot in dots for part in dot)])
-
-
-def _splat_form(stage: int) -> int:
-    age = 1 - stage / SPLAT_STAGES
-    colour = (WHITE, CREAM, YELLOW, GOLD, ORANGE, ORANGE, BROWN, BROWN, PLUM, DARK_GREY)[min(int(age * 10), 9)]
-    return DOTS | colour << COLOUR_SHIFT | (2 * round(8 * math.pow(age, 0.4)) + 1) * SQUARE
+def _splat(variant: int, radius: int) -> bytes:
+    turned = (_turned(radius * (1 - n * 0.618 % 1 / 2), 0, n / 10 + variant * 0.33) for n in range(10))
+    dots = {(round(x), round(y)) for x, y in turned}
+    return _mask(2 * radius + 1, lambda x, y: (x, y) in dots)
 
 
 def sheet_and_looks() -> tuple[bytes, tuple[int, ...]]:
-    """The sheet starts with the ship facing up, for the count of ships."""
-    sheet = bytearray(ship(HEADINGS * 3 // 4))
+    """The sheet starts with the ship."""
+    sheet = bytearray()
 
-    def look(form: int, data: bytes) -> list[int]:
-        sheet.extend(data)
-        return [form, len(sheet) - len(data)]
+    def look(kind: int, width: int, height: int, colour: int, variants: list[bytes]) -> tuple[int, int, int]:
+        data = b"".join(variants)
+        if data not in sheet:
+            sheet.extend(data)
+        form = kind | colour << COLOUR_SHIFT | width << WIDTH_SHIFT | height << HEIGHT_SHIFT
+        return form, sheet.index(data), len(variants[0])
 
-    def picture(data: bytes) -> list[int]:
-        return look(PICTURE | data[0] << WIDTH_SHIFT | data[1] << HEIGHT_SHIFT, data)
+    def pictures(*variants: bytes) -> tuple[int, int, int]:
+        return look(PICTURE, variants[0][0], variants[0][1], 0, list(variants))
 
-    kinds = {
-        kind: [picture(rock(variant, radius)) for variant in range(VARIANTS)]
-        for kind, radius in ((SMALL_ROCK, 2), (MEDIUM_ROCK, 4), (LARGE_ROCK, 8))
-    }
-    kinds[SMALL_SAUCER] = [picture(picture_from(_SMALL_SAUCER_ART))]
-    kinds[LARGE_SAUCER] = [picture(picture_from(LARGE_SAUCER_ART))]
-    kinds[SHIP] = [look(MASK | CYAN << COLOUR_SHIFT | SHIP_SIDE * SQUARE, ship(n)) for n in range(HEADINGS)]
-    kinds[SHOT] = [[RECT | YELLOW << COLOUR_SHIFT | 2 * SQUARE, 0]]
-    kinds[SAUCER_SHOT] = [[RECT | RED << COLOUR_SHIFT | 2 * SQUARE, 0]]
-    kinds[SPLAT] = [look(0, _splat(variant)) for variant in range(VARIANTS)]
-
-    looks = [0] * FADE_AT + [_splat_form(stage) for stage in range(SPLAT_STAGES)]
-    sky = Random(3)
-    for star in range(STARS):
-        place = sky.below(WIDTH) + (10 + 6 * star << 16)
-        looks += [place, RECT | (GREY, DARK_GREY, DARK_GREY)[star % 3] << COLOUR_SHIFT | SQUARE]
-    for kind, variants in kinds.items():
-        looks[kind] = len(looks)
-        looks += [word for variant in variants for word in variant]
-    return bytes(sheet), tuple(looks)
+    looks = {NOTHING: (0, 0, 0), SHIP: look(MASK, SHIP_SIDE, SHIP_SIDE, CYAN, [_ship(n) for n in range(HEADINGS)])}
+    for kind, radius in (SMALL_ROCK, 2), (MEDIUM_ROCK, 4), (LARGE_ROCK, 8):
+        looks[kind] = pictures(*(rock(variant, radius) for variant in range(VARIANTS)))
+    looks[SMALL_SAUCER] = pictures(picture_from(_SMALL_SAUCER_ART))
+    looks[LARGE_SAUCER] = pictures(picture_from(LARGE_SAUCER_ART))
+    looks[SHOT] = look(RECT, 2, 2, YELLOW, [b""])
+    looks[SAUCER_SHOT] = look(RECT, 2, 2, RED, [b""])
+    for age, radius in enumerate(_SPLAT_RADII):
+        splats = [_splat(variant, radius) for variant in range(VARIANTS)]
+        side = 2 * radius + 1
+        looks[SPLAT + SPLAT_STAGES - 1 - age] = look(MASK, side, side, _SPLAT_COLOURS[age // 2], splats)
+    return bytes(sheet), tuple(word for kind in sorted(looks) for word in looks[kind])

@@ -2,7 +2,7 @@
 
 from array import array
 
-from meowcade_firmware.engine.canvas import (
+from meowcade_firmware.engine.canvas import (SQUARE, COLOUR_SHIFT,
     DATA,
     END,
     FORM,
@@ -14,7 +14,7 @@ from meowcade_firmware.engine.canvas import (
     WIDTH_SHIFT,
 )
 from meowcade_firmware.engine.game import Kit
-from meowcade_firmware.engine.palette import (
+from meowcade_firmware.engine.palette import (DARK_GREY,
     CYAN,
     DARK_TEAL,
     GOLD,
@@ -28,7 +28,7 @@ from meowcade_firmware.engine.palette import (
     YELLOW,
 )
 from meowcade_firmware.engine.viper import baked, ptr32, viper
-from meowcade_firmware.games.asteroids.art import FADE_AT, HEADINGS, SHIP_SIDE, STARS, STARS_AT, sheet_and_looks
+from meowcade_firmware.games.asteroids.art import HEADINGS, LOOK_WORDS, SHIP_SIDE, sheet_and_looks
 from meowcade_firmware.games.asteroids.rules import RETURN_TICKS, SPLAT_TICKS, Asteroids
 from meowcade_firmware.games.asteroids.space import (
     ALL_WORDS,
@@ -48,24 +48,26 @@ STRIP_ROWS = 8
 FIELD_ROWS = HEIGHT - STRIP_ROWS
 PIXELS_PER_UNIT = 1048  # in 65,536ths
 BODIES = ALL_WORDS // BODY_WORDS
-MOST_COPIES = 64  # of bodies that lie across an edge
-OTHER_SHAPES = 24
+STARS = 12
+MOST_COPIES = 30  # of bodies that lie across an edge; a new wave has 11 or a few more
+OTHER_SHAPES = 20
+SHIP_UP_AT = HEADINGS * 3 // 4 * 2 * SHIP_SIDE
 
 _SHEET = baked(sheet_and_looks()[0])
-_LOOKS = baked(sheet_and_looks()[1])
+_LOOKS = baked(array("i", sheet_and_looks()[1]).tobytes())
 
 
 @viper
 def _add_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
     """Adds the stars, a shape for every body whether it is there or not, and then the copies."""
     end = shapes[END]
-    at = STARS_AT
-    while at < STARS_AT + 2 * STARS:
-        shapes[end] = looks[at]
-        shapes[end + FORM] = looks[at + 1]
+    at = 0
+    while at < STARS:
+        shapes[end] = (at * at * 29 + at * 83 & 127) + 16 + (12 + 10 * at << 16)
+        shapes[end + FORM] = SQUARE | DARK_GREY << COLOUR_SHIFT
         shapes[end + DATA] = 0
         end += SHAPE_WORDS
-        at += 2
+        at += 1
     copy = end + BODIES * SHAPE_WORDS
     last_copy = copy + (MOST_COPIES - 3) * SHAPE_WORDS
     at = 0
@@ -73,17 +75,19 @@ def _add_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
         kind = bodies[at]
         form = 0
         if kind:
-            look = bodies[at + VARIANT]
+            data = bodies[at + VARIANT]
             if kind == SHIP:
-                look = look + 4 >> 3 & HEADINGS - 1
-            look = looks[kind] + 2 * look
-            form = looks[FADE_AT + (bodies[at + LIFE] >> 2)] if kind == SPLAT else looks[look]
+                data = data + 4 >> 3 & HEADINGS - 1
+            elif kind == SPLAT:
+                kind += bodies[at + LIFE] >> 3
+            kind *= LOOK_WORDS
+            form = looks[kind]
+            shapes[end + DATA] = data = looks[kind + 1] + data * looks[kind + 2]
             width = form >> WIDTH_SHIFT & SIZE_MASK
             height = form >> HEIGHT_SHIFT
             left = ((bodies[at + X] >> 8) * PIXELS_PER_UNIT >> 16) - (width >> 1)
             top = ((bodies[at + Y] >> 8) * PIXELS_PER_UNIT >> 16) - (height >> 1)
             shapes[end] = place = left + (top + STRIP_ROWS << 16)
-            shapes[end + DATA] = look = looks[look + 1]
             left = WIDTH if left < 0 else -WIDTH if left + width > WIDTH else 0
             top = FIELD_ROWS << 16 if top < 0 else -FIELD_ROWS << 16 if top + height > FIELD_ROWS else 0
             if left | top and copy <= last_copy:
@@ -91,7 +95,7 @@ def _add_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
                 while shift:
                     shapes[copy] = place + shift
                     shapes[copy + FORM] = form
-                    shapes[copy + DATA] = look
+                    shapes[copy + DATA] = data
                     copy += SHAPE_WORDS
                     # In a corner there are three: both ways, then across, then down.
                     if not (left and top) or shift == top:
@@ -107,7 +111,7 @@ class View:
     def __init__(self, kit: Kit, rules: Asteroids) -> None:
         self.kit = kit
         self.rules = rules
-        self.canvas = kit.canvas(STARS + BODIES + MOST_COPIES + OTHER_SHAPES, bytearray(_SHEET))
+        self.canvas = kit.canvas(STARS + BODIES + MOST_COPIES + OTHER_SHAPES, _SHEET, False)
         self.looks = array("i", _LOOKS)
 
     def draw_space(self, ticks: int) -> None:
@@ -123,9 +127,10 @@ class View:
             self._dot(4, 2 * rules.thrusting, YELLOW if ticks & 2 else ORANGE, 128)
             self._dot(6 + (ticks >> 1 & 1), rules.thrusting, RED, 128)
         elif rules.ships and rules.away_ticks > RETURN_TICKS // 2:
-            # A ring closes on the return point, and pulses there until the way is clear.
-            radius = max(RETURN_TICKS - rules.away_ticks >> 3, 0) + 4 + (ticks >> 3 & 1)
-            canvas.ring(self._pixel(X), self._pixel(Y) + STRIP_ROWS, radius, MAGENTA if rules.jumped else TEAL)
+            # Four sparks circle in on the return point, and go on circling until the way is clear.
+            for spark in range(0, 256, 64):
+                distance = max(RETURN_TICKS - rules.away_ticks >> 2, 0) + 4
+                self._dot(distance, 2, MAGENTA if rules.jumped else CYAN, spark + 3 * ticks & 255)
 
     def draw(self, ticks: int, jump_failed: bool) -> None:
         self.draw_space(ticks)
@@ -136,7 +141,7 @@ class View:
         canvas.text(108, 0, b"HI", LILAC)
         canvas.number(WIDTH - 1, 0, max(self.kit.best, rules.score), GOLD)
         for ship in range(rules.ships if rules.ships <= 5 else 1):
-            canvas.mask(52 + 10 * ship, 0, SHIP_SIDE, STRIP_ROWS, 0, CYAN)
+            canvas.mask(52 + 10 * ship, 0, SHIP_SIDE, STRIP_ROWS, SHIP_UP_AT, CYAN)
         if rules.ships > 5:
             canvas.number(76, 0, rules.ships, CYAN)
         if jump_failed and 0 < rules.away_ticks <= SPLAT_TICKS:

@@ -49,7 +49,7 @@ class PupilKit(Kit):
         for index, name in enumerate(_COLOURS.split()):
             setattr(self, name, index)
 
-    def canvas(self, capacity: int = 100, sheet: bytes | bytearray = b"") -> Canvas:
+    def canvas(self, capacity: int = 100, sheet: bytes | bytearray = b"", curves: bool = True) -> Canvas:
         """Always the same canvas: the first call sets its capacity."""
         self.screen = self.screen or PupilCanvas(min(capacity, MOST_SHAPES) + CONSOLE_SHAPES, self.sheet)
         return self.screen

@@ -46,6 +46,6 @@ class Kit:
         self.best = best  # the console keeps it up to date between games
         self.pack = pack  # the file of levels to give `board.store.open_pack`, for a game that has one
 
-    def canvas(self, capacity: int = 100, sheet: bytes | bytearray = b"") -> Canvas:
+    def canvas(self, capacity: int = 100, sheet: bytes | bytearray = b"", curves: bool = True) -> Canvas:
         """A new canvas with room for that many shapes, and for the console's."""
-        return Canvas(capacity + CONSOLE_SHAPES, sheet)
+        return Canvas(capacity + CONSOLE_SHAPES, sheet, curves)

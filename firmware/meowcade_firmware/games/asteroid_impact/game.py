@@ -54,7 +54,7 @@ class Impact:
         store.read(step[STEP_SHEET], sheet, len(sheet))
         self.palette = bytearray(3 * PALETTE_COLOURS)
         store.read(step[STEP_PALETTE], self.palette, len(self.palette))
-        self.canvas = kit.canvas(pack.header[HEADER_MOST_ASTEROIDS] + PLAY_SHAPES + MOST_SHIPS, sheet)
+        self.canvas = kit.canvas(pack.header[HEADER_MOST_ASTEROIDS] + PLAY_SHAPES + MOST_SHIPS, sheet, False)
         self.tunes = Tunes(pack, kit.sound)
         self.play = Play(pack, Ship())
         self.restart()

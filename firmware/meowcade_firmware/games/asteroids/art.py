@@ -6,13 +6,10 @@ from itertools import product
 
 from meowcade_firmware.engine.canvas import (
     COLOUR_SHIFT,
-    DOTS,
     HEIGHT_SHIFT,
     MASK,
     PICTURE,
     RECT,
-    SQUARE,
-    WIDTH,
     WIDTH_SHIFT,
 )
 from meowcade_firmware.engine.palette import (
@@ -21,7 +18,6 @@ from meowcade_firmware.engine.palette import (
     CYAN,
     DARK_GREY,
     GOLD,
-    GREY,
     ORANGE,
     PLUM,
     RED,
@@ -29,7 +25,6 @@ from meowcade_firmware.engine.palette import (
     YELLOW,
 )
 from meowcade_firmware.engine.pixel_art import picture_from
-from meowcade_firmware.engine.random import Random
 from meowcade_firmware.games.asteroids.space import (
     LARGE_ROCK,
     LARGE_SAUCER,
@@ -121,7 +116,9 @@ def _mask(side: int, lit: Callable[[int, int], bool]) -> bytes:
     """A square mask. `lit` takes a pixel's place from the centre."""
     span = range(-(side // 2), side // 2 + 1)
     pitch = (side + 7) // 8
-    return b"".join(sum(lit(x, y) << 8 * pitch - 1 - n for n, x in enumerate(span)).to_bytes(pitch, "big") for y in span)
+    return b"".join(
+        sum(lit(x, y) << 8 * pitch - 1 - n for n, x in enumerate(span)).to_bytes(pitch, "big") for y in span
+    )
 
 
 def _ship(heading: int) -> bytes:

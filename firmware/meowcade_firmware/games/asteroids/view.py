@@ -2,7 +2,8 @@
 
 from array import array
 
-from meowcade_firmware.engine.canvas import (SQUARE, COLOUR_SHIFT,
+from meowcade_firmware.engine.canvas import (
+    COLOUR_SHIFT,
     DATA,
     END,
     FORM,
@@ -10,12 +11,14 @@ from meowcade_firmware.engine.canvas import (SQUARE, COLOUR_SHIFT,
     HEIGHT_SHIFT,
     SHAPE_WORDS,
     SIZE_MASK,
+    SQUARE,
     WIDTH,
     WIDTH_SHIFT,
 )
 from meowcade_firmware.engine.game import Kit
-from meowcade_firmware.engine.palette import (DARK_GREY,
+from meowcade_firmware.engine.palette import (
     CYAN,
+    DARK_GREY,
     DARK_TEAL,
     GOLD,
     LILAC,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pyb import disable_irq, enable_irq
+from machine import disable_irq, enable_irq
 from utime import ticks_ms, ticks_us
 
 from meowcade_firmware.engine.board import BUTTON_COUNT, STAMP_MASK, TriggerPins

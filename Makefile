@@ -17,6 +17,7 @@ check: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/mypy --config-file tests/typing/circuitpython.ini
 
 firmware: $(READY)
 	$(BIN)/python -m meowcade.build

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from functools import reduce
 from operator import or_
+from typing import Protocol
 
 import pygame
 from pygame._sdl2 import controller
 
 from meowcade_firmware.engine.board import DOWN, LEFT, MENU, RIGHT, UP, A, B
 from meowcade_firmware.engine.canvas import HEIGHT, WIDTH
-from meowcade_sim.inputs import SimButtons
 from meowcade_sim.window import KEY_CODES, Window, key_code
 
 KEYS = {
@@ -38,10 +38,16 @@ STICK_RELEASE = 12000
 KEYBOARD = -1  # in place of a gamepad's number
 
 
+class Hands(Protocol):
+    def hold(self, buttons: int) -> None: ...
+
+    def point(self, x: int, y: int) -> None: ...
+
+
 class Controls:
     """A button is down while any of its keys is. Keys named in `ignored` are left to the study."""
 
-    def __init__(self, window: Window, buttons: SimButtons, ignored: Iterable[str] = ()) -> None:
+    def __init__(self, window: Window, buttons: Hands, ignored: Iterable[str] = ()) -> None:
         self._window = window
         self._buttons = buttons
         self._keys = {KEY_CODES[name]: button for button, names in KEYS.items() for name in names}

@@ -23,6 +23,7 @@ COLMOD_16_BITS = 5
 # Every command that the model knows, with its count of parameter bytes.
 PARAMETERS = dict.fromkeys((SWRESET, SLPIN, SLPOUT, INVOFF, INVON, DISPOFF, DISPON, RAMWR), 0)
 PARAMETERS |= {CASET: 4, RASET: 4, MADCTL: 1, COLMOD: 1}
+PARAMETERS |= {0xBB: 1, 0xC3: 1, 0xE0: 14, 0xE1: 14}  # the ST7789's voltages and gamma, which the model ignores
 
 
 class PanelError(Exception):

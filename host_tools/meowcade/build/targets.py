@@ -14,5 +14,9 @@ TARGETS = {
     target.name: target
     for target in (
         Target("meowbit", ("-c", "1.11", "-march=armv7m"), linked=True),
+        Target("pico", ("-march=armv6m",)),
+        Target("pico2", ("-march=armv7emsp",)),
+        Target("pybadge", None),
+        Target("pygamer", None),
     )
-}  # fmt: skip
+}

@@ -1,0 +1,122 @@
+"""A board's built-in display, written directly: `displayio`'s own refresh takes six times as long."""
+
+from struct import pack
+from typing import TYPE_CHECKING
+
+from meowcade_boards.drivers.circuitpython.brush import Brush
+from meowcade_firmware.engine.board import Clock
+from meowcade_firmware.engine.canvas import (
+    DATA,
+    END,
+    FIRST,
+    FORM,
+    HEIGHT,
+    HEIGHT_SHIFT,
+    SHAPE_WORDS,
+    SHOWN_WORDS,
+    SIZE_MASK,
+    WIDTH,
+    WIDTH_SHIFT,
+    Canvas,
+)
+from meowcade_firmware.engine.palette import PALETTE
+
+if TYPE_CHECKING:
+    from busdisplay import BusDisplay
+
+CASET = 0x2A
+RASET = 0x2B
+RAMWR = 0x2C
+
+# Only whole rows lie in one piece in a bitmap, so changes are sent as strips. A set of strips is a mask.
+STRIP_SHIFT = 3
+STRIP_ROWS = 1 << STRIP_SHIFT
+STRIPS = HEIGHT // STRIP_ROWS
+ALL_STRIPS = (1 << STRIPS) - 1
+COVERS = 3  # follows a shape's own words in `Canvas.shown`
+
+
+def _strips(left: int, top: int, width: int, height: int) -> int:
+    bottom = top + height if top + height < HEIGHT else HEIGHT
+    if top < 0:
+        top = 0
+    if top >= bottom or width <= 0 or left >= WIDTH or left + width <= 0:
+        return 0
+    return (2 << (bottom - 1 >> STRIP_SHIFT)) - (1 << (top >> STRIP_SHIFT))
+
+
+class BitmapDisplay:
+    def __init__(self, clock: Clock, display: "BusDisplay") -> None:
+        display.auto_refresh = False
+        display.root_group = None  # type: ignore[assignment]
+        self._clock = clock
+        self._send = display.bus.send
+        self._brush = Brush()
+        tops = range(0, HEIGHT, STRIP_ROWS)
+        self._pixels = [self._brush.pixels[top * WIDTH : (top + STRIP_ROWS) * WIDTH] for top in tops]
+        self._rows = [pack(">HH", top, top + STRIP_ROWS - 1) for top in tops]
+        self._send(CASET, pack(">HH", 0, WIDTH - 1))
+        self._dirty = self._showing = 0
+        self.set_palette(PALETTE)
+
+    def set_palette(self, rgb: bytes | bytearray) -> None:
+        self._brush.set_palette(rgb)
+        self._showing += 1
+
+    def show(self, canvas: Canvas) -> None:
+        self._update(canvas, ALL_STRIPS)
+
+    def show_part(self, canvas: Canvas, left: int, top: int, width: int, height: int) -> int:
+        self._update(canvas, _strips(left, top, width, height))
+        return self._clock.now_us()
+
+    def wait(self) -> None:
+        """Sending blocks, so the bus is always idle."""
+
+    def _update(self, canvas: Canvas, wanted: int) -> None:
+        if canvas.showing != self._showing:
+            canvas.showing = self._showing = self._showing + 1
+            canvas.shown[0] = 1
+            self._dirty = ALL_STRIPS
+            self._brush.atlas.clear()
+        dirty = self._dirty | self._compare(canvas)
+        self._dirty = dirty & ~wanted
+        dirty &= wanted
+        if not dirty:
+            return
+        # Strips that are not sent may be left half painted.
+        brush, shown = self._brush, canvas.shown
+        brush.clear()
+        for at in range(1, shown[0], SHOWN_WORDS):
+            if shown[at + COVERS] & dirty:
+                brush.paint(canvas, shown[at], shown[at + FORM], shown[at + DATA])
+        for strip in range(STRIPS):
+            if dirty >> strip & 1:
+                self._send(RASET, self._rows[strip])
+                self._send(RAMWR, self._pixels[strip])
+
+    def _compare(self, canvas: Canvas) -> int:
+        """Takes the shapes as shown, and returns the strips in which they differ from the last ones."""
+        shapes, shown = canvas.shapes, canvas.shown
+        old_end = shown[0]
+        old = 1
+        dirty = 0
+        for at in range(FIRST, shapes[END], SHAPE_WORDS):
+            place = shapes[at]
+            form = shapes[at + FORM]
+            data = shapes[at + DATA]
+            if place != shown[old] or form != shown[old + FORM] or data != shown[old + DATA] or old >= old_end:
+                if old < old_end:
+                    dirty |= shown[old + COVERS]
+                shown[old] = place
+                shown[old + FORM] = form
+                shown[old + DATA] = data
+                left = (place + 0x8000 & 0xFFFF) - 0x8000
+                covers = _strips(left, place + 0x8000 >> 16, form >> WIDTH_SHIFT & SIZE_MASK, form >> HEIGHT_SHIFT)
+                shown[old + COVERS] = covers
+                dirty |= covers
+            old += SHOWN_WORDS
+        shown[0] = old
+        for at in range(old, old_end, SHOWN_WORDS):
+            dirty |= shown[at + COVERS]
+        return dirty

@@ -1,0 +1,47 @@
+"""Saves on a FAT drive whose flash is erased 4 KB at a time, where a power cut loses all that shares the sector."""
+
+import os
+from typing import TYPE_CHECKING
+
+from meowcade_boards.drivers.file_store import FileStore
+from meowcade_boards.drivers.save_slots import SLOT_EXTRA_BYTES, pack_slot, unpack_slot
+from meowcade_firmware.engine.board import SAVE_BYTES, STORE_BLOCK
+
+if TYPE_CHECKING:
+    from io import BufferedIOBase
+
+# Each slot has a sector's worth of padding on either side, so the sectors that it touches hold nothing else.
+SECTOR_BYTES = 4096
+SLOT_BYTES = 2 * SECTOR_BYTES
+FILE_BYTES = SECTOR_BYTES + 2 * SLOT_BYTES
+WRITTEN_BYTES = (SAVE_BYTES + SLOT_EXTRA_BYTES + STORE_BLOCK - 1) // STORE_BLOCK * STORE_BLOCK
+
+
+class PaddedStore(FileStore):
+    """Rewrites whole blocks of one file, which it never closes: that would rewrite the folder too."""
+
+    def __init__(self, folder: str) -> None:
+        super().__init__(folder)
+        self._scores_path = folder + "/scores.dat"
+        self._scores: BufferedIOBase | None = None
+
+    def store_save(self, data: bytes) -> None:
+        counts = [self._slot(index)[0] for index in range(2)]
+        slot = pack_slot(max(counts) + 1, data)
+        self._seek(counts.index(min(counts))).write(slot + bytes(WRITTEN_BYTES - len(slot)))
+        os.sync()
+
+    def _slot(self, index: int) -> tuple[int, bytes]:
+        try:
+            return unpack_slot(self._seek(index).read(WRITTEN_BYTES))
+        except OSError:  # the drive is the PC's until the first reset after an install
+            return 0, b""
+
+    def _seek(self, index: int) -> "BufferedIOBase":
+        if not self._scores:
+            with open(self._scores_path, "ab") as file:
+                for _ in range(file.seek(0, 2), FILE_BYTES, STORE_BLOCK):
+                    file.write(bytes(STORE_BLOCK))
+            self._scores = open(self._scores_path, "r+b")
+        self._scores.seek(SECTOR_BYTES + index * SLOT_BYTES)
+        return self._scores

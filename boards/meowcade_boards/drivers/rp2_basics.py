@@ -1,0 +1,122 @@
+"""The clock, buzzer, USB port and trigger pins of MicroPython's RP2 port."""
+
+import sys
+from select import POLLIN, POLLOUT, poll
+from typing import Any
+
+from machine import PWM, Pin, Timer, idle
+from utime import ticks_us
+
+from meowcade_firmware.engine.board import NO_STAMP
+from meowcade_firmware.engine.pool import words
+
+LONGEST_IDLE_US = 1100
+MOST_BYTES = 64  # in one read or write, which keeps either to about 2 ms
+PULSE_MS = 5
+EDGE_QUEUE = 32
+
+
+class Rp2Clock:
+    resolution_us = 1
+    paced = True
+
+    def __init__(self) -> None:
+        self.now_us = ticks_us
+
+    def nap(self, most_us: int) -> None:
+        if most_us > LONGEST_IDLE_US:
+            idle()
+
+
+class Rp2Buzzer:
+    def __init__(self, pin: int) -> None:
+        self._pwm = PWM(Pin(pin), freq=1000, duty_u16=0)
+
+    def tone(self, hz: int, volume: int) -> None:
+        if hz:
+            self._pwm.freq(max(hz, 16))
+        self._pwm.duty_u16(327 * volume if hz else 0)
+
+    def sample(self, number: int, volume: int) -> bool:
+        return False
+
+
+class Rp2Port:
+    """Goes byte by byte. A poll promises only one, and asking for more would stall for 500 ms, or for good."""
+
+    def __init__(self) -> None:
+        self._input: Any = sys.stdin.buffer
+        self._output: Any = sys.stdout.buffer
+        self._byte = bytearray(1)
+        self._readable = _poller(self._input, POLLIN)
+        self._writable = _poller(self._output, POLLOUT)
+
+    def read(self, buffer: bytearray) -> int:
+        count = 0
+        most = min(len(buffer), MOST_BYTES)
+        while count < most and _ready(self._readable):
+            self._input.readinto(self._byte)
+            buffer[count] = self._byte[0]
+            count += 1
+        return count
+
+    def write(self, buffer: bytearray, start: int, stop: int) -> int:
+        count = 0
+        most = min(stop - start, MOST_BYTES)
+        while count < most and _ready(self._writable):
+            self._output.write(buffer, start + count, 1)
+            count += 1
+        return count
+
+
+def _poller(stream: Any, events: int) -> object:  # noqa: ANN401
+    poller = poll()
+    poller.register(stream, events)
+    _ready(poller)  # only the first call allocates
+    return poller
+
+
+def _ready(poller: Any) -> bool:  # noqa: ANN401
+    for _ in poller.ipoll(0):
+        return True
+    return False
+
+
+class Rp2Triggers:
+    """Holds 31 edges, and drops any more."""
+
+    def __init__(self, listen_pin: int, drive_pin: int) -> None:
+        self.echo_buttons = 0
+        self._pins = listen_pin, drive_pin
+        self._stamps = words(EDGE_QUEUE)
+        self._head = self._tail = 0
+        self._output: Any = None
+        self._timer = Timer()
+        self._end_pulse = self._fall  # bound now, since binding allocates
+
+    def open(self, listen: bool, drive: bool) -> None:
+        if listen:
+            Pin(self._pins[0], Pin.IN, Pin.PULL_DOWN).irq(self._edge, Pin.IRQ_RISING, hard=True)
+        if drive:
+            self._output = Pin(self._pins[1], Pin.OUT, value=0)
+
+    def take_edge_us(self) -> int:
+        if self._tail == self._head:
+            return NO_STAMP
+        stamp = self._stamps[self._tail]
+        self._tail = (self._tail + 1) % EDGE_QUEUE
+        return stamp
+
+    def pulse(self) -> None:
+        if self._output:
+            self._timer.deinit()  # first, so that an earlier pulse's end cannot cut this one short
+            self._output(1)
+            self._timer.init(mode=Timer.ONE_SHOT, period=PULSE_MS, callback=self._end_pulse, hard=True)
+
+    def _edge(self, pin: object) -> None:
+        self._stamps[self._head] = ticks_us()
+        if (self._head + 1) % EDGE_QUEUE != self._tail:
+            self._head = (self._head + 1) % EDGE_QUEUE
+
+    def _fall(self, timer: object) -> None:
+        self._output(0)

@@ -17,10 +17,11 @@ def report(
 ) -> None:
     """Write an HTML page of verdicts and plots for recordings."""
     from meowcade.report.page import free_name, write_report
+    from meowcade.results.run import distinct
 
     page = out or free_name(recordings, overwrite)
-    for section in write_report(recordings, page, overwrite):
-        typer.echo(f"{section.folder}: timing {section.timing.headline}, recording {section.completeness.headline}")
+    for folder, section in zip(distinct(recordings), write_report(recordings, page, overwrite), strict=True):
+        typer.echo(f"{folder}: timing {section.timing.headline}, recording {section.completeness.headline}")
         for verdict in (section.timing, section.completeness):
             if verdict.state in ("fail", "check"):
                 typer.echo("".join(f"  {reason}\n" for reason in verdict.reasons), nl=False)

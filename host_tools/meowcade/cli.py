@@ -11,6 +11,7 @@ from meowcade.commands.doctor import doctor
 from meowcade.commands.export import export
 from meowcade.commands.flash import flash
 from meowcade.commands.makelevel import makelevel
+from meowcade.commands.play import play
 from meowcade.commands.replay import replay
 from meowcade.commands.report import report
 from meowcade.commands.restore import restore
@@ -29,6 +30,7 @@ app.command()(flash)
 app.command()(restore)
 app.command()(devices)
 app.command()(doctor)
+app.command()(play)
 app.command(cls=PrefixCommand)(run)
 app.command(cls=PrefixCommand)(makelevel)
 app.command()(replay)

@@ -1,0 +1,44 @@
+"""`meowcade play`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from meowcade.errors import MeowcadeError
+
+HEADLESS_FRAMES = 300
+MOST_FRAMES = 1_000_000
+KEYS = "Arrows or WASD steer. Z or Space is A, X is B, and Enter or Esc is MENU. Gamepads work too."
+
+
+def play(
+    game: Annotated[
+        str | None, Argument(help="hula-hoop, asteroids, asteroid-impact or your own FILE.py. Default: the menu.")
+    ] = None,
+    board: Annotated[str, Option(help="Whose screen: meowbit, pico, pico2, pybadge or pygamer.")] = "meowbit",
+    fullscreen: Annotated[bool, Option("--fullscreen", help="Fill the screen.")] = False,
+    headless: Annotated[bool, Option("--headless", help="Open no window. A named game plays by itself.")] = False,
+    frames: Annotated[
+        int | None,
+        Option(min=1, max=MOST_FRAMES, help=f"Stop after this many. Default when headless: {HEADLESS_FRAMES}."),
+    ] = None,
+    screenshot: Annotated[Path | None, Option(metavar="F.png", help="Save the last frame, enlarged.")] = None,
+) -> None:
+    """Play the games in the simulator."""
+    from meowcade.playing import Sitting
+
+    if screenshot and (screenshot.suffix.lower() != ".png" or not screenshot.parent.is_dir()):
+        raise MeowcadeError(f"--screenshot takes a name that ends in .png, in a folder that exists, not {screenshot}.")
+    if headless and not frames:
+        frames = HEADLESS_FRAMES
+    sitting = Sitting(game, board, headless, fullscreen, frames)
+    if not headless:
+        typer.echo(KEYS)
+    sitting.run(on_error=lambda text: typer.echo(text, err=True))
+    if screenshot:
+        sitting.save_picture(screenshot)
+        typer.echo(f"Wrote {screenshot}")
+    if sitting.failed:
+        raise MeowcadeError("The game stopped with an error.")

@@ -6,6 +6,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
+from dataclasses import replace
 from pathlib import Path
 
 from PIL.Image import Resampling
@@ -24,7 +25,7 @@ from meowcade_sim.options import WindowOptions
 from meowcade_sim.port import MemoryPort
 
 SCREENSHOT_SIDE = 720  # at most
-SQUARE_WINDOW = 720
+SQUARE_WINDOW = WindowOptions(720, 720)
 # What a game is given when it plays by itself: one of these, changed every few ticks.
 DEMO_BUTTONS = (0, A, A, UP, UP | A, LEFT, LEFT | A, RIGHT, RIGHT | A)
 DEMO_TICKS = 8
@@ -69,8 +70,8 @@ class Sitting:
             ClassSettings(games=[game] if game else ClassSettings.games).files()  # refuses a name that is no game's
             self._settings = ClassSettings(start=game and card_name(game))
         self._files = self._settings.files()
-        size = (SQUARE_WINDOW, SQUARE_WINDOW) if self._board_name.startswith("pico") else ()
-        self._window = None if headless else WindowOptions(*size, fullscreen=fullscreen)
+        window = SQUARE_WINDOW if self._board_name.startswith("pico") else WindowOptions()
+        self._window = None if headless else replace(window, fullscreen=fullscreen)
         self._by_itself = headless and bool(game)
         self._frames_left = frames
         self._ticks = 0
@@ -97,7 +98,7 @@ class Sitting:
             self._console = Console(board)
             tick = self._console.tick
             self._console.tick = lambda: self._before_tick() and tick()  # type: ignore[method-assign]
-            with suppress(_SwitchedOff, KeyboardInterrupt):
+            with suppress(_SwitchedOff):
                 guarded(board, lambda _: self._console.run(None))
             self._report()
             self._picture = self._handheld.picture()

@@ -1,5 +1,6 @@
 """`meowcade makelevel`"""
 
+import re
 from pathlib import Path
 from typing import Annotated
 
@@ -61,4 +62,4 @@ def makelevel(
 
 
 def _name_or_list(option: str) -> str | list[str]:
-    return option if option.isalpha() else option.replace(",", " ").split()
+    return option if option.isalpha() else re.findall(r"""[^\s,'"\[\]]+""", option)

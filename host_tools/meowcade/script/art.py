@@ -180,3 +180,8 @@ PICTURES: dict[str, Callable[[int], Picture]] = {
     **{name: partial(_scaled, sprite) for name, sprite in SPRITES.items()},
 }
 NO_PICTURE = "transparent.png"
+
+
+@cache
+def stock_picture(name: str, size: int) -> Picture | None:
+    return PICTURES[name](size) if name in PICTURES else None

@@ -9,7 +9,7 @@ from PIL import Image, ImageOps
 from meowcade.script import art, limits, sounds
 from meowcade.script.files import Files, names_in
 from meowcade.script.findings import Place, suggestion
-from meowcade.script.sheets import Art
+from meowcade.script.sheets import Art, LabPicture
 from meowcade_firmware.engine.sound import NO_SAMPLE
 from meowcade_firmware.study import layout
 
@@ -26,6 +26,7 @@ class Assets:
         self._folders = [*self._replacements, *script_folders, *(parent / "data" for parent in script_folders)]
         self._asked = {*art.PICTURES, *sounds.STOCK_SOUNDS}
         self._images: dict[Path, Image.Image | None] = {}
+        self._sized: dict[tuple[Path, int], LabPicture] = {}
         self._tune_places: dict[Path | str, int] = {}
         self._tunes = [0] * (layout.TUNE_MUSIC + 1)
         if folder and not folder.is_dir():
@@ -43,9 +44,9 @@ class Assets:
     def prompt_picture(self, name: str | None, size: int, place: Place) -> Art | None:
         if name is None or name == art.NO_PICTURE:
             return None
-        stock = art.PICTURES.get(name.lower())
+        stock = art.stock_picture(name.lower(), size)
         path = self._prompt_file(name, stock is not None, list(art.PICTURES), place)
-        return self._converted(path, size) or (stock(size) if stock else None)
+        return self._converted(path, size) or stock
 
     def prompt_tune(self, name: str | None, place: Place) -> int:
         """Its index in the tunes record, or 0."""
@@ -88,14 +89,15 @@ class Assets:
             self._tunes += [sample, *(part for note in notes or [] for part in note), 0, 0]
         return self._tune_places[source]
 
-    def _converted(self, path: Path | None, size: int) -> Image.Image | None:
+    def _converted(self, path: Path | None, size: int) -> LabPicture | None:
         """Stretched to a square, as the original does."""
         if path is None:
             return None
         if path not in self._images:
             self._images[path] = self._open(path)
-        image = self._images[path]
-        return image.resize((size, size), Image.Resampling.BOX) if image else None
+        if (image := self._images[path]) and (path, size) not in self._sized:
+            self._sized[path, size] = LabPicture(size, size, image.resize((size, size), Image.Resampling.BOX).tobytes())
+        return self._sized.get((path, size))
 
     def _open(self, path: Path) -> Image.Image | None:
         data = self.files.read(path)

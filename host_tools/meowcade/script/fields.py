@@ -98,8 +98,8 @@ def _unknown_key(model: type[Entry], key: str, data: Mapping[str, Any], place: P
     if is_comment(key):
         return None
     where = place / shorten(key)
-    meant = nearest(key, model.model_fields, _MISSPELT)
-    if meant and meant not in data:
+    meant = nearest(key, model.model_fields, _MISSPELT) or _shortened_from(key.lower(), model.model_fields)
+    if meant and data.get(meant) is None:
         findings.problem(where, f'unknown key. Did you mean "{meant}"?')
         return meant
     if model.closed:
@@ -107,6 +107,11 @@ def _unknown_key(model: type[Entry], key: str, data: Mapping[str, Any], place: P
     else:
         findings.note(where, "this key means nothing here, and is ignored.")
     return None
+
+
+def _shortened_from(key: str, known: Iterable[str]) -> str | None:
+    """The key that `dur`, `timeout` or `opacity` is short for."""
+    return next((name for name in known if len(key) >= 3 and (name.startswith(key) or name.endswith("_" + key))), None)
 
 
 def show(value: object) -> str:

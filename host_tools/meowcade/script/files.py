@@ -8,11 +8,15 @@ from meowcade.script import lenient_json, limits
 from meowcade.script.findings import Findings, Place, shorten, suggestion
 
 # In "levels\new.json", JSON reads the backslash and the letter after it as one control character.
-_WINDOWS_PATH = str.maketrans({"\\": "/", "\b": "/b", "\f": "/f", "\n": "/n", "\r": "/r", "\t": "/t"})
+_UNESCAPED = str.maketrans({"\b": r"\b", "\f": r"\f", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
+
+
+def as_typed(written: str) -> str:
+    return written.translate(_UNESCAPED)
 
 
 def as_path(written: str) -> Path:
-    return Path(written.translate(_WINDOWS_PATH).strip())
+    return Path(as_typed(written).replace("\\", "/").strip())
 
 
 def names_in(folder: Path) -> list[str]:
@@ -38,15 +42,19 @@ class Files:
         self.findings = findings
         self.sources: dict[str, bytes] = {}  # by a plain file name, numbered where two files share one
         self._read: dict[Path, bytes | None] = {}
+        self._found: dict[tuple[str | Path, ...], list[Path]] = {}
         self._parsed: dict[Path, object] = {}
 
     def look(self, written: str, folders: Sequence[Path], place: Place) -> Path | None:
         """The file in the first folder that has it."""
-        paths = [_existing(folder / as_path(written)) for folder in folders]
-        found = [path for path in paths if path and os.path.isfile(path)]
+        key = (written, *folders)
+        if key not in self._found:
+            paths = [_existing(folder / as_path(written)) for folder in folders]
+            files = [path for path in paths if path and os.path.isfile(path)]
+            self._found[key] = files[:1] + [path for path in files[1:] if not path.samefile(files[0])]
+        found = self._found[key]
         for other in found[1:]:
-            if not other.samefile(found[0]):
-                self.findings.note(place, f"{found[0]} is used, not {other}.")
+            self.findings.note(place, f"{found[0]} is used, not {other}.")
         return found[0] if found else None
 
     def find(self, written: str, folders: Sequence[Path], place: Place, stock: Iterable[str] = ()) -> Path | None:
@@ -57,7 +65,7 @@ class Files:
             near = [str(path.parent / name) for folder in folders for name in names_in(folder / path.parent)[:1000]]
             looked = " or ".join(dict.fromkeys(os.path.abspath(folder) for folder in folders))
             hint = suggestion(str(path), [*near, *stock])
-            self.findings.problem(place, f'there is no file "{shorten(written, 200)}" in {looked}.{hint}')
+            self.findings.problem(place, f'there is no file "{shorten(as_typed(written), 200)}" in {looked}.{hint}')
         return found
 
     def read(self, path: Path, most_bytes: int = limits.MEDIA_BYTES, record: bool = True) -> bytes | None:

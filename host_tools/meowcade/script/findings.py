@@ -7,6 +7,7 @@ from difflib import get_close_matches
 from meowcade.errors import MeowcadeError
 
 MOST_PROBLEMS = 200
+_MOST_WITH_REPEATS = 2000
 _MOST_SHOWN_CHARACTERS = 60
 
 
@@ -33,10 +34,12 @@ class Findings:
     def __init__(self) -> None:
         self._problems: _Found = {}
         self._notes: _Found = {}
+        self._reported = 0
 
     def problem(self, place: Place, message: str) -> None:
         _add(self._problems, place, message)
-        if len(self._problems) >= MOST_PROBLEMS:
+        self._reported += 1
+        if len(self._problems) >= MOST_PROBLEMS or self._reported >= _MOST_WITH_REPEATS:
             raise self._error("and perhaps more")
 
     def fatal(self, place: Place, message: str) -> MeowcadeError:

@@ -182,7 +182,7 @@ MARKS_ABOVE = {
     "\u0308": "#.#",  # diaeresis
     "\u0309": "##. ..# .#.",  # hook
     "\u030a": ".#. #.# .#.",  # ring
-    "\u030b": ".#.# #.#.",  # double acute
+    "\u030b": ".#..# #..#.",  # double acute
     "\u030c": "#.# .#.",  # caron
 }
 MARKS_BELOW = {

@@ -9,6 +9,7 @@ import re
 from typing import Any
 
 MOST_DEPTH = 32
+MOST_KEYS = 100
 
 _STRING = r'"(?:[^"\\]++|\\.)*+"?'
 _STRING_OR_COMMENT = re.compile(rf"{_STRING}|//[^\n]*|#[^\n]*|/\*.*?\*/|/\*.*|[\xa0\ufeff\u200b]", re.DOTALL)
@@ -59,6 +60,8 @@ def _integer(digits: str) -> int | float:
 
 
 def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(pairs) > MOST_KEYS:
+        raise ValueError(f"an object has more than {MOST_KEYS} keys.")
     found: dict[str, Any] = {}
     for key, value in pairs:
         if key in found and found[key] != value and not is_comment(key):

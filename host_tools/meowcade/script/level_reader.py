@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from meowcade.script.fields import read_entry, show
-from meowcade.script.files import Files
+from meowcade.script.files import Files, as_typed
 from meowcade.script.findings import Findings, Place, unknown_choice
 from meowcade.script.level_schema import POWERUPS, Asteroid, LevelFile, ListFile, Pause, Shield, Template
 from meowcade.script.levels import Level
-from meowcade.script.limits import LEVELS
+from meowcade.script.limits import LEVELS, STUDY_LEVELS
 from meowcade.script.stock_levels import STOCK_LISTS, stock_level
 from meowcade_firmware.games.asteroid_impact.records import CRYSTAL_DIAMETER, FIELD_HEIGHT, FIELD_WIDTH, SHIP_DIAMETER
 
@@ -54,6 +54,7 @@ class LevelReader:
         self.files = files
         self.findings = files.findings
         self.folders = folders
+        self._count = 0
         self._levels: dict[Path | str, Level] = {}
 
     def levels(self, given: object, place: Place) -> list[tuple[str, Level]]:
@@ -65,7 +66,7 @@ class LevelReader:
             if not isinstance(entry, str):
                 self.findings.problem(where, f"should be the path of a level file, not {show(entry)}.")
             elif path := self.files.find(entry, folders, where):
-                levels.append((entry, self._level(path)))
+                levels.append((as_typed(entry), self._level(path)))
         return levels
 
     def templates(self, given: object, place: Place) -> list[Template]:
@@ -101,6 +102,9 @@ class LevelReader:
             given = data if isinstance(data, list) else read_entry(ListFile, data, place, self.findings).levels or None
             place /= "levels"
         if isinstance(given, list) and 1 <= len(given) <= LEVELS:
+            self._count += len(given)
+            if self._count > STUDY_LEVELS:
+                raise self.findings.fatal(place, f"here the study passes the limit of {STUDY_LEVELS:,} levels in all.")
             for index, entry in enumerate(given):
                 yield entry, place / index, folders
         elif given is not None:

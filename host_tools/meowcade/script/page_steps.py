@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import accumulate, pairwise
 
 from meowcade.script import art, pages
@@ -59,7 +60,7 @@ class PageMaker:
         if isinstance(settings, TextPage):
             blocks = self._text(step, settings)
         elif isinstance(settings, Instructions):
-            blocks = self._legend() + (self._responses() if isinstance(settings, InstructionsAlt) else [])
+            blocks = self._legend + (self._responses if isinstance(settings, InstructionsAlt) else [])
         else:
             return []
         return self._draw(pages.split(blocks), settings)
@@ -70,6 +71,7 @@ class PageMaker:
         centred = sum(line is not None for line in body) <= _MOST_CENTRED_LINES
         return pages.paragraph_blocks(title, centred, is_title=True) + pages.paragraph_blocks(body, centred)
 
+    @cached_property
     def _legend(self) -> list[Block]:
         assets, draw = self.assets, self.face.draw
         games = [step.settings for step in self.steps if isinstance(step.settings, Play)]
@@ -85,6 +87,7 @@ class PageMaker:
             pages.legend_block(assets.game_picture("clock.png"), [draw("A clock slows the asteroids")], 5),
         ]
 
+    @cached_property
     def _responses(self) -> list[Block]:
         """A row for each picture, or sound without one, and the button that answers it."""
         rows = {}

@@ -113,7 +113,7 @@ def _read_step(data: object, place: Place, number: int, levels: LevelReader) -> 
     action = str(data["action"]).strip().lower()
     if action not in ACTIONS:
         findings.problem(place / "action", unknown_choice(action, ACTIONS))
-        meant = nearest(action, ACTIONS, 0.8)
+        meant = nearest(action, ACTIONS, 0.75)
         if meant is None:
             return None
         action = meant

@@ -1,6 +1,7 @@
 """Gathers the pictures of one step, and chooses its palette to suit a lab's own."""
 
-from collections.abc import Sequence
+import math
+from functools import lru_cache
 from typing import NamedTuple
 
 from PIL import Image
@@ -8,11 +9,18 @@ from PIL import Image
 from meowcade.script.art import COLOURS, Picture
 from meowcade_firmware.study.layout import FADED, INK_FLAME
 
-Art = Picture | Image.Image  # a stock picture, or a lab's in RGBA at its final size
+
+class LabPicture(NamedTuple):
+    width: int
+    height: int
+    rgba: bytes
+
+
+Art = Picture | LabPicture
 _Colour = tuple[int, ...]
 
 _OPAQUE = 96
-_CLOSE_ENOUGH = 3 * 20**2
+_CLOSE_ENOUGH = 35
 
 
 class Painted(NamedTuple):
@@ -20,22 +28,18 @@ class Painted(NamedTuple):
     palette: bytes
 
 
-def _distance(one: _Colour, other: _Colour) -> int:
-    return sum((a - b) ** 2 for a, b in zip(one, other, strict=True))
-
-
-def _visible(image: Image.Image) -> list[_Colour | None]:
-    data = image.tobytes()
+def _visible(data: bytes) -> list[_Colour | None]:
     return [tuple(data[at : at + 3]) if data[at + 3] >= _OPAQUE else None for at in range(0, len(data), 4)]
 
 
-def paint(arts: Sequence[Art], opacity: int = 255) -> Painted:
+@lru_cache(32)
+def paint(arts: tuple[Art, ...], opacity: int = 255) -> Painted:
     """Colours that neither the board's inks nor the stock pictures need go to those that a lab's pictures lack."""
     fixed = {*range(1, INK_FLAME + 1)}.union(*(art.pixels for art in arts if isinstance(art, Picture))) - {0}
     colours: dict[int, _Colour] = {index: COLOURS[index] for index in sorted(fixed)}
-    theirs = {at: _visible(art) for at, art in enumerate(arts) if not isinstance(art, Picture)}
+    theirs = {at: _visible(art.rgba) for at, art in enumerate(arts) if not isinstance(art, Picture)}
     seen = [colour for pixels in theirs.values() for colour in pixels if colour]
-    wanted = {colour for colour in set(seen) if min(_distance(colour, ink) for ink in colours.values()) > _CLOSE_ENOUGH}
+    wanted = {colour for colour in set(seen) if min(math.dist(colour, ink) for ink in colours.values()) > _CLOSE_ENOUGH}
     free = [index for index in range(1, FADED) if index not in fixed]
     if wanted:
         sample = b"".join(bytes(colour) for colour in seen if colour in wanted)
@@ -44,7 +48,7 @@ def paint(arts: Sequence[Art], opacity: int = 255) -> Painted:
         colours |= {
             index: tuple(chosen[at : at + 3]) for index, at in zip(free, range(0, len(chosen), 3), strict=False)
         }
-    closest = {colour: min(colours, key=lambda index: _distance(colour, colours[index])) for colour in set(seen)}
+    closest = {colour: min(colours, key=lambda index: math.dist(colour, colours[index])) for colour in set(seen)}
     pictures = [
         art
         if isinstance(art, Picture)

@@ -23,7 +23,7 @@ _LEAST_PROMPT_PIXELS = 5
 
 
 def page_record(step: ReadStep, shown: Sequence[Page], packer: Packer) -> Record:
-    painted = paint([placed.art for page in shown for placed in page.pictures])
+    painted = paint(tuple(placed.art for page in shown for placed in page.pictures))
     pictures = iter(painted.pictures)
     count = sum(len(page.choices) or 1 for page in shown)
     kind = layout.KIND_SURVEY if isinstance(step.settings, Survey) else layout.KIND_PAGES
@@ -87,7 +87,7 @@ def _game_sheet(step: ReadStep, settings: Play, assets: Assets) -> tuple[Sheet, 
     for index, prompt in enumerate(step.prompts):
         size = max(_LEAST_PROMPT_PIXELS, _pixels(prompt.diameter))
         arts.append(assets.prompt_picture(prompt.image, size, step.place / "reaction_prompts" / index / "image"))
-    painted = paint([one for one in arts if one], settings.game_element_opacity)
+    painted = paint(tuple(one for one in arts if one), settings.game_element_opacity)
     pictures = iter(painted.pictures)
     sheet = Sheet()
     return sheet, [sheet.add(next(pictures)) if one else -1 for one in arts], painted.palette

@@ -7,6 +7,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from meowcade.script import limits
 from meowcade.script.fields import NUMERIC, TRUNCATED, Corner, Diameter, Entry, Pulses, Seconds, Text
+from meowcade.script.files import as_typed
 from meowcade.script.key_names import check_key_name
 
 TICK_MS = 16
@@ -35,7 +36,7 @@ def _word_is_for_ever(value: object) -> object:
 
 
 def _none_is_null(value: str | None) -> str | None:
-    return None if value is None or value.strip().lower() in ("none", "") else value
+    return None if value is None or value.strip().lower() in ("none", "") else as_typed(value)
 
 
 _FileName = Annotated[Text | None, AfterValidator(_none_is_null)]

@@ -2,11 +2,13 @@
 
 import re
 import unicodedata
+from functools import cache
 from typing import NamedTuple
 
 from PIL import Image
 
 from meowcade.script.findings import Findings, Place
+from meowcade.script.limits import STUDY_CHARACTERS
 from meowcade.script.typeface import Typeface, clusters, is_right_to_left
 
 _INVISIBLE = dict.fromkeys([0xAD, 0x2060, 0xFEFF, 0xFE0E, 0xFE0F])
@@ -43,13 +45,15 @@ def _pieces(paragraph: str) -> list[str]:
 
 
 def wrap(paragraph: str, face: Typeface, width: int) -> list[str]:
-    lines = [""]
+    lines, used = [""], 0
+    measure = cache(face.width)
     for piece in _pieces(paragraph):
-        parts = [piece] if face.width(piece.rstrip()) <= width else clusters(piece)
-        for part in parts:
-            if lines[-1] and face.width((lines[-1] + part).rstrip()) > width:
+        for part in [piece] if measure(piece.rstrip()) <= width else clusters(piece):
+            if lines[-1] and part.strip() and used + measure(part.rstrip()) > width:
                 lines.append("")
+                used = 0
             lines[-1] += part
+            used += measure(part)
     return [line.rstrip() for line in lines]
 
 
@@ -68,9 +72,13 @@ class Setter:
         self.own = Typeface()
         self.lab_face = lab_face
         self.findings = findings
+        self._characters = 0
 
     def lines(self, text: str, width: int, place: Place) -> list[Line | None]:
         """None stands for the gap between paragraphs."""
+        self._characters += len(text)
+        if self._characters > STUDY_CHARACTERS:
+            raise self.findings.fatal(place, f"here the study passes the limit of {STUDY_CHARACTERS:,} characters.")
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
         paragraphs = [re.sub("[ \t]+", " ", paragraph).strip(" ") for paragraph in text.strip().splitlines()]
         face = self._face_for(" ".join(paragraphs).replace(_ZERO_WIDTH_SPACE, ""), place)

@@ -176,11 +176,11 @@ class LabTypeface(Typeface):
         return self._has[cluster]
 
     def _advance(self, run: str) -> int:
-        return round(self._font.getlength(run, mode="1")) + 1
+        return round(self._font.getlength(run, mode="1"))
 
     def _draw_run(self, run: str) -> Strip:
-        _, top, _, bottom = self._font.getbbox(run, mode="1", anchor="ls")
+        _, top, right, bottom = self._font.getbbox(run, mode="1", anchor="ls")
         ascent = max(ASCENT, -int(top))
-        image = Image.new("1", (self._advance(run), ascent + max(DESCENT, int(bottom))))
+        image = Image.new("1", (max(self._advance(run), int(right)), ascent + max(DESCENT, int(bottom))))
         ImageDraw.Draw(image).text((0, ascent), run, fill=1, font=self._font, anchor="ls")
         return Strip(image, ascent)

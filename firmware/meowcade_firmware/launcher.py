@@ -31,14 +31,18 @@ def self_test(board: Board) -> None:
     guarded(board, lambda board: SelfTest(board).run())
 
 
-def done(board: Board) -> None:
-    guarded(board, _done)
+def done(board: Board, make_store: bool) -> None:
+    """Says that flashing has ended, then opens the menu."""
+    if make_store:
+        board.store.reserve_study(0)
+    if guarded(board, _done):
+        console(board)
 
 
 def _done(board: Board) -> None:
     from meowcade_firmware.tools.done import show_done
 
-    del sys.modules["tools_done"]
+    sys.modules.pop("tools_done", None)
     show_done(board)
 
 

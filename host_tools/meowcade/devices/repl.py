@@ -18,6 +18,7 @@ ENTER_TIMEOUT_S = 10.0
 SILENCE_TIMEOUT_S = 10.0
 LONGEST_REPLY_S = 120.0
 FIRST_ATTEMPT_S = 0.25
+UNPACED_BYTES = 1000  # a Meowbit drops what overflows its 1 KB ring; the other boards make the PC wait
 
 
 class BoardLostError(MeowcadeError):
@@ -92,8 +93,17 @@ class Repl(SerialTransport):  # type: ignore[misc]
             raise BoardLostError(f"The board on {self.device_name} gave a garbled answer. Try again.") from None
 
     def start(self, code: str) -> None:
+        data = code.encode()
         with self.explained():
-            self.exec_raw_no_follow(code)
+            if len(data) > UNPACED_BYTES:
+                self.exec_raw_no_follow(data)
+                return
+            # mpremote would pause for 10 ms, which is longer than most of our questions take.
+            if not self.read_until(1, b">").endswith(b">"):
+                raise TransportError("no prompt")
+            self.port.write(data + b"\x04")
+            if self.serial.read(2) != b"OK":
+                raise TransportError("out of step")
 
     def finish(self) -> bytes:
         """Waits for started code to end."""

@@ -124,7 +124,7 @@ class Disk:
             self._batch_open = True
         root = "/" if self.batched else None
         orders = [(self._address(path, root), what if isinstance(what, int) else len(what)) for path, what in steps]
-        self.repl.start(f"change({orders!r}{',batch,batch.open' * self.batched})")
+        self.repl.start(f"change({orders!r}{',batch' * self.batched})")
         contents = [what for _, what in steps if isinstance(what, bytes)]
         with self.repl.explained():
             for piece in (data[at : at + WRITE_BYTES] for data in contents for at in range(0, len(data), WRITE_BYTES)):

@@ -19,12 +19,10 @@ from meowcade.flashing.rewrite import STUDY_AREA, Progress, Rewrite
 from meowcade_firmware.tools.done import READY
 
 OLDEST_CIRCUITPYTHON = 9
+START_PATIENCE_S = 10.0  # a board that takes source compiles it first
+STORE_FILES = {STUDY_AREA, f"{FOLDER}/scores.dat"}
 # CircuitPython would run these in place of ours.
 RIVALS = ("boot.txt", "code.txt")
-MAKE_STORE = (
-    f"sys.path.insert(0,'/flash/{FOLDER}')\nfrom drivers_stm32_store import Stm32Store\n"
-    "Stm32Store(lambda:None).reserve_study(0)\nos.sync()"
-)
 
 
 @dataclass(frozen=True)
@@ -56,14 +54,13 @@ def flash_board(port: str, order: Order, progress: Progress) -> str:
         exposed = _prepare(connection, order, shelf, files, progress)
         disk = Disk(connection)
         listing = disk.listing()
-        if shelf.state.unfinished_since or not _is_current(disk, listing, files):
-            report = _install(Rewrite(disk, listing, shelf, progress), files)
-        else:
-            report = "is up to date."
+        current = not shelf.state.unfinished_since and _is_current(disk, listing, files)
+        rewrite = None if current else Rewrite(disk, listing, shelf, progress)
+        report = _install(rewrite, files) if rewrite else "is up to date."
         progress("Starting", 1)
         if exposed:
             usb_drive.settle(connection)
-        _show_done(connection)
+        _show_done(connection, rewrite)
     return f"{identity}: Meowcade {files[BUILD_ID_FILE].decode()} {report}"
 
 
@@ -107,7 +104,7 @@ def _can_run(connection: Connection, files: Mapping[str, bytes]) -> bool:
 
 def _is_current(disk: Disk, listing: Listing, files: Mapping[str, bytes]) -> bool:
     present = {path for path in listing if _is_in_the_way(path, files) and not is_player_data(path)}
-    has_store = not disk.batched or STUDY_AREA in listing
+    has_store = not disk.batched or listing.keys() >= STORE_FILES
     return has_store and present == {FOLDER, *files} and not disk.differing(files)
 
 
@@ -126,22 +123,24 @@ def _install(rewrite: Rewrite, files: Mapping[str, bytes]) -> str:
     folders = {path for path in owners.folders if not _is_in_the_way(path, files)}
     repaired = [path for path, data in kept.items() if rewrite.found.files.get(path) != data]
     count = rewrite.apply(Snapshot(kept | scores | dict(files), folders | {FOLDER}), keep_study=True)
-    if rewrite.disk.batched and STUDY_AREA not in rewrite.listing:
-        rewrite.at_risk()
-        rewrite.disk.repl.run(MAKE_STORE)
-    rewrite.finish()
     if repaired:
         rewrite.notes.append(f"After the interruption, {len(repaired)} of the owner's files were put back.")
     saved = f"The board's own files are saved in {rewrite.shelf.folder}"
     return " ".join([f"installed ({count} files written).", *rewrite.notes, saved])
 
 
-def _show_done(connection: Connection) -> None:
+def _show_done(connection: Connection, rewrite: Rewrite | None) -> None:
     """Success is the firmware itself saying that it has drawn its screen."""
     connection.soft_reset()
-    connection.repl.start(launch_code(connection.identity.model.name, "done"))
+    # The firmware makes its files for scores and studies now, while a rerun can still repair the drive.
+    make_store = bool(rewrite and rewrite.disk.batched and not rewrite.listing.keys() >= STORE_FILES)
+    if rewrite and make_store:
+        rewrite.at_risk()
+    connection.repl.start(launch_code(connection.identity.model.name, "done", repr(make_store)))
     with connection.repl.explained():
-        answer = connection.repl.read_until(1, READY, timeout=5)
+        answer = connection.repl.read_until(1, READY, timeout=START_PATIENCE_S)
+    if rewrite and answer:
+        rewrite.finish()
     if not answer.endswith(READY):
         said = answer.replace(b"\x04", b"").decode(errors="replace").strip(">\r\n").rpartition("\n")[2]
         raise MeowcadeError(f"Meowcade is on the board, but did not start. {said}".strip())

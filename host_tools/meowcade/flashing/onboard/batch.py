@@ -14,6 +14,7 @@ BLOCK_BYTES = 512
 VOLUME_BLOCK = 0x100  # pyb.Flash makes up a partition table, and puts the chip's first byte here
 IOCTL_SYNC = 3
 IOCTL_BLOCK_COUNT = 4
+RECEIVE_TIMEOUT_MS = 30_000
 
 flash = pyb.Flash()
 
@@ -28,9 +29,13 @@ class Batch:
         self.held: dict[int, bytes] = {}
         self.folder_blocks: set[int] = set()
         self.naming = False  # FatFs is looking a name up or entering one, so whatever it touches is a folder
+        self.port = pyb.USB_VCP()
         self.fat = os.VfsFat(self)  # type: ignore[attr-defined]
 
     def readblocks(self, first: int, data: bytearray) -> int:
+        if len(data) == BLOCK_BYTES and first in self.held:  # nearly always, while a folder is searched
+            data[:] = self.held[first]
+            return 0
         for at in range(0, len(data), BLOCK_BYTES):
             block = first + at // BLOCK_BYTES
             part = memoryview(data)[at : at + BLOCK_BYTES]
@@ -65,6 +70,13 @@ class Batch:
             return result
 
         return call
+
+    def receive(self, count: int) -> bytes:
+        """Seven times as fast as `sys.stdin`."""
+        data: bytes = self.port.recv(count, timeout=RECEIVE_TIMEOUT_MS)
+        if len(data) < count:
+            raise OSError("the PC stopped sending")
+        return data
 
     def commit(self) -> None:
         # The top folder goes last: main.py must not appear before all that it loads.

@@ -3,7 +3,7 @@
 import binascii
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import Any
 
 # What stands in place of a size.
@@ -18,10 +18,7 @@ WRITE_BYTES = 512
 IS_FOLDER = 0x4000
 
 buffer = memoryview(bytearray(READ_BYTES))
-if sys.implementation.name == "circuitpython":
-    write = __import__("usb_cdc").console.write
-else:
-    write = sys.stdout.buffer.write
+write = (__import__("usb_cdc").console if sys.implementation.name == "circuitpython" else sys.stdout.buffer).write
 
 
 def listing(folder: bytes) -> None:
@@ -79,11 +76,12 @@ def send(piece_source: Iterator[Any]) -> None:
         write(b"\0\0")
 
 
-def change(steps: list[tuple[bytes, int]], volume: Any = os, create: Callable[..., Any] = open) -> None:
+def change(steps: list[tuple[bytes, int]], batch: Any = None) -> None:
     """A dot asks the PC for the next piece, which then travels while the last one is written.
 
     Pieces are base64, so that no 0x03 in a file is taken for Ctrl-C.
     """
+    volume, create, read = (batch, batch.open, batch.receive) if batch else (os, open, sys.stdin.read)
     write(b".")
     for path, size in steps:
         if size == FOLDER:
@@ -96,7 +94,7 @@ def change(steps: list[tuple[bytes, int]], volume: Any = os, create: Callable[..
             with create(path, "wb") as file:
                 while size:
                     count = min(size, WRITE_BYTES)
-                    piece = binascii.a2b_base64(sys.stdin.read((count + 2) // 3 * 4))
+                    piece = binascii.a2b_base64(read((count + 2) // 3 * 4))
                     write(b".")
                     file.write(piece)
                     size -= count

@@ -91,6 +91,15 @@ def test_a_failing_port_is_reported_and_used_again(port):
     assert (len(controls.pulses), port.written) == (1, [])
 
 
+def test_a_marker_missed_just_before_the_start_is_reported(port):
+    controls = RecordingControls()
+    with rack(markers=MARKERS) as triggers:
+        port.broken = True
+        triggers.frame(["game_death"], [0])
+        triggers.start(controls)
+    assert controls.notes == [("marker_missed", "game_death")]
+
+
 @pytest.mark.parametrize(
     ("platform", "address", "words"),
     [

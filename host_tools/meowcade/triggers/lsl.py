@@ -30,7 +30,7 @@ class LslMarkers(Output):
             try:
                 self._outlet.push_sample([event], stamp_ns / 1e9 + offset_s)
             except RuntimeError:
-                self.controls.note("marker_missed", event)
+                self.miss(event)
 
     def close(self) -> None:
         del self._outlet  # pylsl closes a stream when it is collected

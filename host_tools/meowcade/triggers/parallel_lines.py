@@ -63,7 +63,7 @@ class ParallelMarkers(Output):
             self._port.write(self._settings.idle ^ flipped)
         except OSError:
             for event in mapped:
-                self.controls.note("marker_missed", event)
+                self.miss(event)
         else:
             self._frames_left = self._settings.frames + 1  # the next count is this frame's own
 

@@ -20,7 +20,7 @@ _Piece = TypeVar("_Piece", bound=Equipment)
 
 
 class Triggers:
-    """`frame`, `prompt_marker` and `idle` come from one thread, after `start`. Stamps are `time.perf_counter_ns()`."""
+    """`frame`, `prompt_marker` and `idle` come from one thread. Stamps are `time.perf_counter_ns()`."""
 
     def __init__(self) -> None:
         self._opened = ExitStack()
@@ -36,7 +36,8 @@ class Triggers:
 
     def start(self, controls: Controls) -> None:
         """Pulses count from here on."""
-        for piece in self._equipment:
+        # Outputs go first: a marker may be waiting while an input clears its stale bytes.
+        for piece in sorted(self._equipment, key=lambda piece: not isinstance(piece, Output)):
             piece.start(controls)
 
     def sends(self, event: str) -> bool:

@@ -17,6 +17,21 @@ class Equipment:
 
 
 class Output(Equipment):
+    """The first frame's events may come just before `start`."""
+
+    _missed_early: tuple[str, ...] = ()
+
+    def start(self, controls: Controls) -> None:
+        super().start(controls)
+        for event in self._missed_early:
+            self.miss(event)
+
+    def miss(self, event: str) -> None:
+        if hasattr(self, "controls"):
+            self.controls.note("marker_missed", event)
+        else:
+            self._missed_early += (event,)
+
     def sends(self, event: str) -> bool:
         raise NotImplementedError
 

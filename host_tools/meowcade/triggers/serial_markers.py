@@ -54,7 +54,7 @@ class SerialMarkers(Listener, Output):
                 self._reset_owed = bool(self._reset)
                 self._clear()
             else:
-                self.controls.note("marker_missed", event)
+                self.miss(event)
 
     def _clear(self) -> bool:
         """Until its reset is out, a box still shows the last code, and would hide a repeat of it."""

@@ -64,7 +64,6 @@ class Entry(BaseModel):
     model_config = ConfigDict(allow_inf_nan=False, defer_build=True)
 
     required: ClassVar[tuple[str, ...]] = ()
-    nullable: ClassVar[tuple[str, ...]] = ()  # for other keys, null is the same as leaving the key out
     closed: ClassVar[bool] = False  # whether every unknown key is a problem
 
 
@@ -76,7 +75,8 @@ def read_entry(model: type[EntryType], data: object, place: Place, findings: Fin
         findings.problem(place, f"should be an object in {{ }}, not {show(data)}.")
         return model()
     known = model.model_fields
-    given = {key: value for key, value in data.items() if key in known and (value is not None or key in model.nullable)}
+    # Null is the same as leaving a key out, unless the key's default is something that null would not suggest.
+    given = {key: value for key, value in data.items() if key in known and (value is not None or known[key].default)}
     misspelt = {_unknown_key(model, key, data, place, findings) for key in data if key not in known}
     for key in model.required:
         if key not in given and key not in misspelt:

@@ -42,12 +42,12 @@ class Files:
         self.findings = findings
         self.sources: dict[str, bytes] = {}  # by a plain file name, numbered where two files share one
         self._read: dict[Path, bytes | None] = {}
-        self._found: dict[tuple[str | Path, ...], list[Path]] = {}
+        self._found: dict[tuple[str, tuple[Path, ...]], list[Path]] = {}
         self._parsed: dict[Path, object] = {}
 
     def look(self, written: str, folders: Sequence[Path], place: Place) -> Path | None:
         """The file in the first folder that has it."""
-        key = (written, *folders)
+        key = (written, tuple(folders))
         if key not in self._found:
             paths = [_existing(folder / as_path(written)) for folder in folders]
             files = [path for path in paths if path and os.path.isfile(path)]

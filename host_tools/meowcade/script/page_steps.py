@@ -110,7 +110,7 @@ class PageMaker:
             place = step.place / "options" / index
             choices.append(pages.option_block(self.setter.lines(option, pages.OPTION_WIDTH, place), index + 1))
             if choices[-1].height > pages.BODY_HEIGHT:
-                self.setter.findings.problem(place, "is too long to fit the screen. Shorten it to 250 characters.")
+                self.setter.findings.problem(place, "is too long to fit the screen, which holds about ten lines.")
         if not settings.has_limit:
             choices.append(pages.option_block(self.setter.lines("Next ▶", pages.OPTION_WIDTH, step.place), CHOICE_NEXT))
         question = pages.paragraph_blocks(lines, is_title=True)

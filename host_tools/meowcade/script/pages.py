@@ -78,7 +78,8 @@ def paragraph_blocks(lines: Sequence[Line | None], centred: bool = False, is_tit
 
 
 def option_block(lines: Sequence[Line | None], choice: int) -> Block:
-    drawn = [line for line in lines if line] or [Line(Typeface().draw(" ").image, 0)]
+    # An option stands beside its marker, whichever way it reads.
+    drawn = [line._replace(right_to_left=False) for line in lines if line] or [Line(Typeface().draw(" ").image, 0)]
     mask = _stack(drawn, OPTION_LEFT, _OPTION_PADDING)
     return Block(mask.height, mask, sum(line.words for line in drawn), choice=choice)
 
@@ -122,7 +123,8 @@ def _fill(blocks: Sequence[Block], room: int) -> list[list[Block]]:
 
 def draw_page(blocks: Sequence[Block], hint: list[Strip], count: Strip | None, middle: bool = False) -> Page:
     page = Page(Image.new("1", (WIDTH, HEIGHT)))
-    top = TOP + (max(0, BODY_HEIGHT - height_of(blocks)) // 2 if middle else 0)
+    height = height_of(blocks)
+    top = max(TOP, min((HEIGHT - height) // 2, HINT_ROW - 2 - height)) if middle else TOP
     for block in blocks:
         if block.mask:
             page.mask.paste(block.mask, (0, top))

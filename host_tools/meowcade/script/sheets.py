@@ -43,7 +43,7 @@ def paint(arts: tuple[Art, ...], opacity: int = 255) -> Painted:
     free = [index for index in range(1, FADED) if index not in fixed]
     if wanted:
         sample = b"".join(bytes(colour) for colour in seen if colour in wanted)
-        reduced = Image.frombytes("RGB", (len(sample) // 3, 1), sample).quantize(len(free), Image.Quantize.MAXCOVERAGE)
+        reduced = Image.frombytes("RGB", (len(sample) // 3, 1), sample).quantize(len(free), kmeans=2)
         chosen = reduced.getpalette() or []
         colours |= {
             index: tuple(chosen[at : at + 3]) for index, at in zip(free, range(0, len(chosen), 3), strict=False)

@@ -43,8 +43,6 @@ _FileName = Annotated[Text | None, AfterValidator(_none_is_null)]
 
 
 class Prompt(Entry):
-    nullable = ("image", "sound")
-
     diameter: Diameter = 64
     position_list: Annotated[list[Corner], Field(min_length=1, max_length=limits.POSITIONS)] = Field(default=[[20, 20]])
     image: _FileName = "triangle.png"

@@ -1,6 +1,5 @@
 """Turns a script's text into drawn lines."""
 
-import re
 import unicodedata
 from functools import cache
 from typing import NamedTuple
@@ -13,8 +12,8 @@ from meowcade.script.typeface import Typeface, clusters, is_right_to_left
 
 _INVISIBLE = dict.fromkeys([0xAD, 0x2060, 0xFEFF, 0xFE0E, 0xFE0F])
 _ZERO_WIDTH_SPACE = "\u200b"
-_NEVER_STARTS_A_LINE = "、。，．！？：；）」』】》〉’”ー…,.!?:;)"
-_NEVER_ENDS_A_LINE = "（「『【《〈‘“("
+_NEVER_STARTS_A_LINE = " 、。，．！？：；）」』】》〉’”ー…,.!?:;)»%"
+_NEVER_ENDS_A_LINE = "（「『【《〈‘“(«"
 _MOST_NAMED = 5
 
 
@@ -36,7 +35,7 @@ def _pieces(paragraph: str) -> list[str]:
     for cluster in clusters(paragraph):
         may_break = before and (before[-1] in " –—\u200b" or _is_wide(before) or _is_wide(cluster))
         after_hyphen = before == "-" and cluster.isalpha() and len(pieces[-1]) > 2
-        joined = cluster == " " or cluster in _NEVER_STARTS_A_LINE or before in _NEVER_ENDS_A_LINE
+        joined = cluster in _NEVER_STARTS_A_LINE or pieces[-1].rstrip()[-1:] in _NEVER_ENDS_A_LINE
         if (may_break or after_hyphen) and not joined:
             pieces.append("")
         pieces[-1] += cluster.replace(_ZERO_WIDTH_SPACE, "")
@@ -80,7 +79,7 @@ class Setter:
         if self._characters > STUDY_CHARACTERS:
             raise self.findings.fatal(place, f"here the study passes the limit of {STUDY_CHARACTERS:,} characters.")
         text = unicodedata.normalize("NFC", text.translate(_INVISIBLE))
-        paragraphs = [re.sub("[ \t]+", " ", paragraph).strip(" ") for paragraph in text.strip().splitlines()]
+        paragraphs = [" ".join(paragraph.split()) for paragraph in text.strip().splitlines()]
         face = self._face_for(" ".join(paragraphs).replace(_ZERO_WIDTH_SPACE, ""), place)
         lines: list[Line | None] = []
         for paragraph in paragraphs:
@@ -97,6 +96,8 @@ class Setter:
             named = ", ".join(map(_describe, missing[:_MOST_NAMED]))
             more = f" and {len(missing) - _MOST_NAMED} more" if len(missing) > _MOST_NAMED else ""
             advice = "Choose another --font." if self.lab_face else "Give a font file for this script with --font."
+            if not missing[0][0].isprintable():
+                advice = "Delete it, and see whether a backslash should be doubled."
             self.findings.problem(place, f"cannot draw {named}{more}. {advice}")
         elif face.cannot_shape(text):
             self.findings.problem(

@@ -4,6 +4,7 @@ import sys
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.crash import guarded
+from meowcade_firmware.engine.heap import BEFORE_RUN, BEFORE_SESSION
 
 
 def study(board: Board) -> None:
@@ -11,18 +12,18 @@ def study(board: Board) -> None:
 
 
 def _study(board: Board) -> None:
-    from meowcade_firmware.engine.canvas import Canvas
-    from meowcade_firmware.engine.heap import shed_constructors
+    from meowcade_firmware.engine.heap import shed
     from meowcade_firmware.study.upload import receive_study
-    from meowcade_firmware.study.wire import Wire
 
     run_id = receive_study(board)
     del receive_study
     sys.modules.pop("study_upload", None)
-    shed_constructors(Canvas, Wire)
+    shed(BEFORE_SESSION)
     from meowcade_firmware.study.session import Session
 
-    Session(board, run_id).run()
+    session = Session(board, run_id)
+    shed(BEFORE_RUN)
+    session.run()
 
 
 def self_test(board: Board) -> None:

@@ -4,7 +4,9 @@ import gc
 import sys
 
 PLENTY = 1 << 28  # what CPython, whose heap has no set size, is said to have
-SMALL_BYTES = 66000
+
+BEFORE_SESSION = 0
+BEFORE_RUN = 1
 
 
 def free_bytes(collect: bool) -> int:
@@ -15,16 +17,18 @@ def free_bytes(collect: bool) -> int:
     return gc.mem_free()  # type: ignore[no-any-return]
 
 
-def shed_constructors(*kept: type) -> None:
-    """On a small heap, drops the code that made the program's objects. Only the `kept` classes can make more."""
-    if free_bytes(False) < SMALL_BYTES:
-        for module in sys.modules.values():
-            for name in dir(module):
-                value = getattr(module, name)
-                if name == "create":
-                    delattr(module, name)
-                elif isinstance(value, type) and value not in kept:
-                    try:
-                        del value.__init__  # type: ignore[misc]
-                    except (AttributeError, TypeError):
-                        pass  # it has none of its own, or it is the interpreter's
+def shed(stage: int) -> None:
+    """Drops the code that a study will not need from here on, such as constructors. Only a linked build lists any."""
+    try:
+        names = __import__("unneeded%d" % stage).NAMES
+    except ImportError:
+        return
+    del sys.modules["unneeded%d" % stage]
+    for line in names.split(b";"):
+        chunk, paths = line.decode().split(" ", 1)
+        for path in paths.split() if chunk in sys.modules else ():
+            parts = path.split(".")
+            try:
+                delattr(getattr(sys.modules[chunk], parts[0]) if parts[1:] else sys.modules[chunk], parts[-1])
+            except (AttributeError, KeyError):
+                pass  # an earlier stage has dropped it

@@ -33,8 +33,7 @@ FLAG_AUTOPILOT = 1
 FLAG_TRIGGER_BLINK = 2
 FLAG_PHOTODIODE = 4
 FLAG_TTL_IN = 8
-FLAG_PAGES = 16  # some step is not a game
-FLAG_GAMES = 32  # some step is
+FLAG_FIXED_LEVELS = 16  # some step is a `game`
 
 # The tunes record begins with the index of each stock effect, then that of the music. A tune is its sample number
 # (-1 for none), then hertz and ticks for each note, then 0, 0. The music is last, and has only its notes.

@@ -52,9 +52,10 @@ FRAMES_DRAWN = 0x25
 ALLOCATED = 0x26
 END = 0x27  # value: free bytes of heap
 
-# A tick is three bytes: this bit with the held buttons, then the checksum of the state after it.
+# A tick is two bytes, high first: this bit, the d-pad's four, and eleven for the checksum of the state after it.
 TICK = 0x80
-TICK_BYTES = 3
+TICK_BYTES = 2
+CHECKSUM_MODULUS = 2039
 NOTABLE_DELAY_US = 4000
 
 # Scripted input is words. A FRAMES word ends a frame's input; any other is an input record's kind and argument.

@@ -8,7 +8,9 @@ from meowcade_firmware.games.asteroid_impact.play import Play
 from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
 from meowcade_firmware.study.inputs import UNSET, Inputs
 from meowcade_firmware.study.layout import (
+    FLAG_FIXED_LEVELS,
     HEADER_FIRST_STEP,
+    HEADER_FLAGS,
     HEADER_INPUTS,
     HEADER_MOST_PROMPTS,
     HEADER_MOST_TEMPLATE_WORDS,
@@ -22,6 +24,7 @@ from meowcade_firmware.study.layout import (
     STEP_TICKS,
 )
 from meowcade_firmware.study.pages import Pages
+from meowcade_firmware.study.protocol import CHECKSUM_MODULUS
 
 if TYPE_CHECKING:
     from meowcade_firmware.games.asteroid_impact.adaptive import AdaptivePlay
@@ -38,7 +41,7 @@ class Study:
         self.inputs = Inputs()
         self.ship = Ship()
         self.pages = Pages(pack.step, header[HEADER_INPUTS] > 0)
-        self.fixed = Play(pack, self.ship)
+        self.fixed = Play(pack, self.ship) if header[HEADER_FLAGS] & FLAG_FIXED_LEVELS else None
         # Code that this study does not use stays out of the heap.
         self.adaptive: AdaptivePlay | None = None
         self.all_prompts: Prompts | None = None
@@ -94,7 +97,7 @@ class Study:
                     ship.place(START_X, START_Y)
             digest = self.pages.stop + self.pages.answer
         self.events = events
-        self.checksum = (self.checksum * 31 + digest + events + self.pulses + over) & 0xFFFF
+        self.checksum = (self.checksum * 31 + digest + events + self.pulses + over) % CHECKSUM_MODULUS
         if over or inputs.quit:
             self.step_over = True
             self.completed = over and not self.next_step

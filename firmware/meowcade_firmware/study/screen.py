@@ -1,7 +1,6 @@
 """What the participant sees. The PC uses it too, for the mirror and for replays."""
 
 from array import array
-from collections.abc import Callable
 
 from meowcade_firmware.engine.canvas import HEIGHT, PALETTE_COLOURS, WIDTH, Canvas
 from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play, outline
@@ -49,13 +48,13 @@ MASK_LIFTED_TICKS = 5
 
 
 class Screen:
-    def __init__(self, study: Study, buffer: Callable[[int], bytearray] = bytearray) -> None:
+    def __init__(self, study: Study) -> None:
         header = study.pack.header
         self.study = study
         self.flags = header[HEADER_FLAGS]
         shapes = header[HEADER_MOST_ASTEROIDS] + header[HEADER_MOST_SHOWING] + header[HEADER_MOST_PROMPTS]
         shapes = max(shapes, header[HEADER_MOST_PAGE_PICTURES]) + PLAY_SHAPES
-        self.canvas = Canvas(shapes, buffer(header[HEADER_MOST_SHEET_BYTES]), False)
+        self.canvas = Canvas(shapes, study.pack.lasting_buffer(header[HEADER_MOST_SHEET_BYTES]), False)
         self.palette = bytearray(3 * PALETTE_COLOURS)
         self.sheet_offset = self.palette_offset = self.blink = 0
 

@@ -2,9 +2,8 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, MENU, NO_STAMP, Board, after_us, elapsed_us
-from meowcade_firmware.engine.canvas import Canvas
-from meowcade_firmware.engine.heap import free_bytes, shed_constructors
+from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, NO_STAMP, Board, after_us, elapsed_us
+from meowcade_firmware.engine.heap import free_bytes
 from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.sound import Sound
 from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
@@ -56,10 +55,10 @@ class Session:
         self.board = board
         self.paced = board.clock.paced
         self.loop = Loop(board.clock)
-        study = self.study = Study(Pack(board.store))
+        study = self.study = Study(Pack(board.store, board.lasting_buffer))
         header = study.pack.header
         self.link = Uplink(board, study.inputs, run_id)
-        self.screen = Screen(study, board.lasting_buffer)
+        self.screen = Screen(study)
         self.sound = Sound(board.buzzer)
         self.sound.volume = header[HEADER_EFFECTS_VOLUME]
         self.sound.music_volume = header[HEADER_MUSIC_VOLUME]
@@ -78,12 +77,11 @@ class Session:
         self.ttl_events = header[HEADER_TTL_EVENTS] & ~EVENT_PROMPT_ONSET
         if board.pins and (self.listening or header[HEADER_TTL_EVENTS]):
             board.pins.open(self.listening > 0, header[HEADER_TTL_EVENTS] > 0)
+        if study.adaptive:
+            study.adaptive.supply.spend(free_bytes(True) - KEPT_FREE_BYTES)
 
     def run(self) -> None:
         link = self.link
-        if self.study.adaptive:
-            self.study.adaptive.supply.spend(free_bytes(True) - KEPT_FREE_BYTES)
-        shed_constructors(Canvas)  # a crash report makes a canvas
         self.board.buttons.poll()
         free = free_bytes(True)
         try:
@@ -97,11 +95,9 @@ class Session:
                 self._wait()
             raise
         link.state = STATE_DONE
-        self._say(b"Thank you!", INK_GOOD, b"MENU: games")
-        buttons = self.board.buttons
-        while link.length or not buttons.pressed & MENU:
+        self._say(b"Thank you!", INK_GOOD, b"")
+        while link.length:
             self._wait()
-            buttons.poll()
 
     def tick(self) -> bool:
         study, link, loop = self.study, self.link, self.loop

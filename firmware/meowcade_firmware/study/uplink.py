@@ -23,7 +23,7 @@ from meowcade_firmware.study.protocol import (
 )
 from meowcade_firmware.study.wire import Wire, copy, head_value, put_head
 
-STREAM_BYTES = 4352  # 15 s of ticks take 2,813, which leaves room for 14 other records a second
+STREAM_BYTES = 3200  # 15 s of ticks take 1,875, which leaves room for 12 other records a second
 FULL_BYTES = STREAM_BYTES - 220  # past this no input is taken. One tick's records always fit the rest
 
 
@@ -47,9 +47,8 @@ class Uplink:
 
     def record_tick(self, checksum: int) -> None:
         stream, at = self.stream, self.length
-        stream[at] = TICK | self.inputs.held
+        stream[at] = TICK | self.inputs.held << 3 | checksum >> 8
         stream[at + 1] = checksum & 255
-        stream[at + 2] = checksum >> 8
         self.length = at + TICK_BYTES
 
     def pump(self) -> bool:

@@ -5,12 +5,13 @@ A chunk's nth module starts at line n * PART_LINES, and the module `parts` lists
 """
 
 import ast
-import builtins
 from collections.abc import Mapping, Sequence
 
+from meowcade.build.argument_tables import free_tables
 from meowcade.build.attributes import class_names, short_names, shorten_attributes
 from meowcade.build.chunks import find_chunks
 from meowcade.build.lower import unparse_in_place
+from meowcade.build.shedding import STAGE_ROOTS, unneeded
 from meowcade.errors import MeowcadeError
 from meowcade_firmware.engine.crash_report import PART_LINES
 
@@ -25,7 +26,11 @@ def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
     """Takes and gives source by its name on the board."""
     trees = {name: ast.parse(source) for name, source in sources.items()}
     chunks = find_chunks(trees, roots)
-    kept = _kept_names(trees)
+    given = {
+        node.arg for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.keyword) and node.arg
+    }
+    keywords = given | _pupils_keywords(trees)
+    kept = _kept_names(trees) | {name for name in keywords if len(name) < 3}
     attributes = shorten_attributes(trees, kept | _names_for_drivers(trees))
     chunk_of = {module: chunk for chunk, modules in chunks.items() for module in modules}
     spaces = {chunk: _Globals(chunk, kept) for chunk in chunks}
@@ -34,16 +39,35 @@ def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
     origins = {module: _origins(module, tree, trees) for module, tree in trees.items()}
     for module, tree in trees.items():
         spaces[chunk_of[module]].in_classes |= {origins[module].get(name) for name in _read_in_class_bodies(tree)}
+    stages = [unneeded(trees, stage_roots) for stage_roots in STAGE_ROOTS]
     linked = {}
     for chunk, modules in chunks.items():
         body = []
         for index, module in enumerate(modules):
             if sources[module].count("\n") >= PART_LINES:
                 raise MeowcadeError(f"{module} has more than {PART_LINES} lines. Split it.")
-            renamer = _Renamer(module, origins, {name: spaces[chunk_of[name]] for name in trees}, attributes, kept)
+            renamer = _Renamer(
+                module, origins, {name: spaces[chunk_of[name]] for name in trees}, attributes, kept, given
+            )
             body += ast.increment_lineno(renamer.visit(trees[module]), index * PART_LINES).body
-        linked[chunk] = unparse_in_place(ast.Module(body, []))
+        linked[chunk] = unparse_in_place(ast.Module(body + free_tables(body, keywords), []))
+
+    def path(module: str, owner: str, name: str) -> str:
+        space = spaces[chunk_of[module]]
+        return f"{space.name((module, owner))}.{attributes.get(name, name)}" if owner else space.name((module, name))
+
+    lines = [
+        [" ".join([chunk, *(path(*place) for place in stage if chunk_of[place[0]] == chunk)]) for chunk in chunks]
+        for stage in stages
+    ]
+    lists = {f"unneeded{stage}": [line for line in lines[stage] if " " in line] for stage in range(len(stages))}
+    linked |= {name: f"NAMES = {';'.join(names).encode()!r}\n" for name, names in lists.items()}
     return linked | {"parts": f"PARTS = {chunks!r}\n"}
+
+
+def _pupils_keywords(trees: Mapping[str, ast.Module]) -> set[str]:
+    classes = [node for tree in trees.values() for node in tree.body if getattr(node, "name", "") in PUPILS_CLASSES]
+    return {node.arg for owner in classes for node in ast.walk(owner) if isinstance(node, ast.arg)} - {"self"}
 
 
 def _kept_names(trees: Mapping[str, ast.Module]) -> set[str]:
@@ -51,11 +75,8 @@ def _kept_names(trees: Mapping[str, ast.Module]) -> set[str]:
     for node in (node for tree in trees.values() for node in ast.walk(tree)):
         if isinstance(node, ast.Constant) and isinstance(node.value, str):
             kept.add(node.value)  # it may be given to getattr
-        elif isinstance(node, ast.keyword) and node.arg:
-            kept.add(node.arg)
         elif isinstance(node, ast.ClassDef) and node.name in PUBLIC_CLASSES:
             kept |= {name for name in class_names(node) if not name.startswith("_")}
-            kept |= {item.arg for item in ast.walk(node) if isinstance(item, ast.arg) and len(item.arg) < 3}
     return kept
 
 
@@ -130,7 +151,9 @@ class _Renamer(ast.NodeTransformer):
         spaces: Mapping[str, _Globals],
         attributes: Mapping[str, str],
         kept: set[str],
+        given: set[str],
     ) -> None:
+        self.given = given  # as keywords
         self.origins = origins
         self.spaces = spaces
         self.attributes = attributes
@@ -215,7 +238,7 @@ class _Renamer(ast.NodeTransformer):
         self.locals = outer | {name: f"{name}_{len(outer)}" for name in _bound(body) if name not in shared}
         fresh = (name for name, _ in zip(short_names(self.kept), range(ARGUMENT_NAMES), strict=False))
         for argument in (item.arg for item in ast.walk(node.args) if isinstance(item, ast.arg)):
-            free = for_pupils or argument in self.kept or argument == "self" or argument in dir(builtins)
+            free = for_pupils or argument in self.given or argument == "self"
             self.locals[argument] = argument if free else next(name for name in fresh if name not in outer.values())
         self.generic_visit(node)
         node.args.defaults = defaults

@@ -77,6 +77,18 @@ def _integer(expression: ast.expr, known: dict[str, int]) -> int | None:
     return value if type(value) is int else None
 
 
+def _one_by_one(targets: ast.Tuple, values: ast.Tuple) -> list[ast.stmt]:
+    """For `a, b = c, d`, MicroPython 1.11 would allocate a tuple."""
+    pairs = [(ast.unparse(a), ast.unparse(b)) for a, b in zip(targets.elts, values.elts, strict=True)]
+    read = {node.id for node in ast.walk(values) if isinstance(node, ast.Name)}
+    if not all(target.isidentifier() and target not in read for target, _ in pairs):
+        held = [f"held_{index}" for index in range(len(pairs))]
+        pairs = [(name, value) for name, (_, value) in zip(held, pairs, strict=True)] + [
+            (target, name) for name, (target, _) in zip(held, pairs, strict=True)
+        ]
+    return [ast.copy_location(ast.parse(f"{target} = {value}").body[0], targets) for target, value in pairs]
+
+
 class _Lowerer(ast.NodeTransformer):
     def __init__(self, module: str, viper: bool) -> None:
         self.module = module
@@ -92,7 +104,9 @@ class _Lowerer(ast.NodeTransformer):
     def visit_ClassDef(self, node: ast.ClassDef) -> ast.AST | None:
         return None if "Protocol" in map(ast.unparse, node.bases) else self.generic_visit(node)
 
-    def visit_Assign(self, node: ast.Assign) -> ast.AST | None:
+    def visit_Assign(self, node: ast.Assign) -> ast.AST | list[ast.AST] | None:
+        if isinstance(node.targets[0], ast.Tuple) and isinstance(node.value, ast.Tuple):
+            return [self.generic_visit(single) for single in _one_by_one(node.targets[0], node.value)]
         name = ast.unparse(node.targets[0])
         if isinstance(node.value, ast.Call) and ast.unparse(node.value.func) == "baked":
             node.value = ast.parse(repr(getattr(import_module(self.module), name)), mode="eval").body

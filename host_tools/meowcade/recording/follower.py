@@ -4,6 +4,7 @@ from array import array
 from collections.abc import Callable
 
 from meowcade.errors import MeowcadeError
+from meowcade_firmware.engine.board import DPAD
 from meowcade_firmware.engine.heap import PLENTY
 from meowcade_firmware.games.asteroid_impact.pack import Pack
 from meowcade_firmware.study.protocol import BASE, HEAD_BYTES, TICK, TICK_BYTES
@@ -39,10 +40,10 @@ class Follower:
             kind = data[at]
             if kind & TICK:
                 self.frame += 1
-                inputs.held = kind ^ TICK
+                inputs.held = kind >> 3 & DPAD
                 if not study.ended:
                     study.tick()
-                    if study.checksum == data[at + 1] | data[at + 2] << 8:
+                    if study.checksum == (kind & 7) << 8 | data[at + 1]:
                         on_frame()
                         inputs.clear()
                         at += TICK_BYTES

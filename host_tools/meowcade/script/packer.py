@@ -69,7 +69,7 @@ class Packer:
         spare = {f"BUTTON_{button}": button for button in BUTTONS if button not in buttons.values()}
         pairs = [(BUTTONS[button], self.key_number(key)) for key, button in (buttons | spare).items()]
         record[layout.STEP_KEYS] = record.attach([len(pairs), *(word for pair in pairs for word in pair)])
-        self.header[layout.HEADER_FLAGS] |= layout.FLAG_GAMES if isinstance(settings, Play) else layout.FLAG_PAGES
+        self.header[layout.HEADER_FLAGS] |= layout.FLAG_FIXED_LEVELS if settings.action == "game" else 0
         return record
 
     def add_steps(self, records: Sequence[Record]) -> None:

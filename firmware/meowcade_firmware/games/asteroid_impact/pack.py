@@ -1,6 +1,7 @@
 """Reads a pack a record at a time, since a whole study may be larger than the heap."""
 
 from array import array
+from collections.abc import Callable
 from typing import Protocol
 
 from meowcade_firmware.engine.pool import words
@@ -18,8 +19,9 @@ class Reader(Protocol):
 
 
 class Pack:
-    def __init__(self, reader: Reader) -> None:
+    def __init__(self, reader: Reader, lasting_buffer: Callable[[int], bytearray] = bytearray) -> None:
         self.reader = reader
+        self.lasting_buffer = lasting_buffer
         self.header = words(HEADER_WORDS)
         self.load(0, self.header)
         if self.header[HEADER_MAGIC] != PACK_MAGIC:

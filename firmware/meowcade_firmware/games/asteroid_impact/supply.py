@@ -3,7 +3,7 @@
 from meowcade_firmware.engine.pool import words
 from meowcade_firmware.games.asteroid_impact.generator import Generator
 from meowcade_firmware.games.asteroid_impact.pack import Pack
-from meowcade_firmware.games.asteroid_impact.twister import TWISTER_BYTES, Twister
+from meowcade_firmware.games.asteroid_impact.twister import RING_BYTES, TWISTER_BYTES, Twister
 from meowcade_firmware.study.layout import HEADER_MOST_TEMPLATE_WORDS, HEADER_MOST_TEMPLATES, STEP_LEVELS
 
 OUTPUTS_PER_USE = 200
@@ -19,7 +19,7 @@ class Supply:
         self.pack = pack
         self.uses = words(pack.header[HEADER_MOST_TEMPLATES])
         self.template = words(pack.header[HEADER_MOST_TEMPLATE_WORDS])
-        self.twisters = [Twister()]
+        self.twisters = [Twister(pack.lasting_buffer(RING_BYTES))]
         self.twister = self.twisters[0]
         self.generator = Generator(self.template, words(len(pack.level)), self.twister)
         self.index = self.stage = 0
@@ -27,7 +27,7 @@ class Supply:
     def spend(self, spare_bytes: int) -> None:
         """A twister for each template saves winding one forward from its seed whenever the template changes."""
         for _ in range(min(len(self.uses) - 1, spare_bytes // TWISTER_BYTES)):
-            self.twisters.append(Twister())
+            self.twisters.append(Twister(bytearray(RING_BYTES)))
 
     def begin(self, index: int) -> None:
         """Starts a step, whose first level, of that template, came from the PC."""

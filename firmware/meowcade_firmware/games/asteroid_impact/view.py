@@ -112,7 +112,9 @@ def _draw_ship(canvas: Canvas, play: Play, picture: int, fade: int) -> None:
     if (ship.run_x or ship.run_y) and not play.banner_ticks:
         back_x = (ship.run_x < 0) - (ship.run_x > 0)
         back_y = (ship.run_y < 0) - (ship.run_y > 0)
-        canvas.rect(x + 4 * back_x - 1, y + 4 * back_y - 1, 3, 3, (INK_FLAME if play.level_ms & 32 else INK_TITLE) + fade)
+        canvas.rect(
+            x + 4 * back_x - 1, y + 4 * back_y - 1, 3, 3, (INK_FLAME if play.level_ms & 32 else INK_TITLE) + fade
+        )
     _draw_centred(canvas, x, y, 0, picture, fade)
     if play.power == POWER_ACTIVE and play.power_kind == POWERUP_SHIELD:
         warning = play.power_ticks < WARNING_TICKS and play.power_ticks & 4

@@ -1,0 +1,57 @@
+"""Finds the code that a study no longer needs once it has got so far, for `engine.heap.shed` to drop."""
+
+import ast
+from collections.abc import Iterable, Iterator, Mapping
+
+# What each stage may still reach: first all of a session, then only its run. Either may end in a crash report.
+STAGE_ROOTS = ({"Session", "run", "report"}, {"run", "report"})
+STUDY_PREFIXES = ("drivers_", "engine_", "games_asteroid_impact_", "meowbit_", "study_")
+
+Place = tuple[str, str, str]  # a module, a class or "", and a name in that
+
+
+def unneeded(trees: Mapping[str, ast.Module], roots: set[str]) -> list[Place]:
+    """Goes by name alone, so it keeps whatever shares a name with something needed."""
+    definitions = [
+        item for name, tree in trees.items() if name.startswith(STUDY_PREFIXES) for item in _defined(name, tree)
+    ]
+    functions = {place[2] for place, nodes in definitions if isinstance(nodes[0], ast.FunctionDef)}
+    everything = [node for _, nodes in definitions for top in nodes for node in ast.walk(top)]
+    called = {node.func for node in everything if isinstance(node, ast.Call)}
+    # A function that is passed around may be called under another name.
+    needed = roots | functions.intersection(_mentioned(node for node in everything if node not in called))
+    while True:
+        reached = [top for place, nodes in definitions if _key(place) in needed for top in nodes]
+        names = set(_mentioned(node for top in reached for node in ast.walk(top)))
+        if names <= needed:
+            return [place for place, _ in definitions if _key(place) not in needed]
+        needed |= names
+
+
+def _key(place: Place) -> str:
+    """A constructor is needed wherever its class is named."""
+    _, owner, name = place
+    return owner if name == "__init__" else name
+
+
+def _defined(module: str, tree: ast.Module) -> Iterator[tuple[Place, list[ast.AST]]]:
+    for node in tree.body:
+        if isinstance(node, ast.FunctionDef):
+            yield (module, "", node.name), [node]
+        elif isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):
+            yield (module, "", node.targets[0].id), [node.value]
+        elif isinstance(node, ast.ClassDef):
+            for member in node.body:
+                if isinstance(member, ast.FunctionDef):
+                    bases = node.bases if member.name == "__init__" else []
+                    yield (module, node.name, member.name), [member, *bases]
+
+
+def _mentioned(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        if isinstance(node, ast.Name):
+            yield node.id
+        elif isinstance(node, ast.Attribute):
+            yield node.attr
+        elif isinstance(node, ast.Constant) and isinstance(node.value, str):
+            yield node.value

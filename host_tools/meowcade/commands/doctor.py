@@ -14,7 +14,7 @@ def doctor(
     ] = 30,
 ) -> None:
     """Find out why a board cannot be reached, and test its screen, buttons and buzzer."""
-    from serial.tools.list_ports import comports
+    from serial.tools import list_ports
 
     from meowcade.devices.drives import bootloaders
     from meowcade.devices.ports import NO_BOARD, choose_ports
@@ -28,7 +28,7 @@ def doctor(
     ports = choose_ports(port or [], everything=not port, others=1)
     if not ports and not waiting:
         typer.echo(NO_BOARD.partition(" `meowcade doctor`")[0])
-        for info in comports():
+        for info in list_ports.comports():
             if info.vid is not None:
                 typer.echo(f"{info.device} is not a board that Meowcade knows: {info.description}.")
     healthy = [_examine(name, seconds) for name in ports]

@@ -85,8 +85,9 @@ class Connection:
     def reconnect_after(self, code: str) -> None:
         """Runs code that takes the board off USB, and finds the same board again, under whatever name."""
         usb_identity = self.usb_identity
-        self.repl.start(code)
-        with suppress(OSError):
+        # On a busy PC the port may be gone before we have read that the code began.
+        with suppress(BoardLostError, OSError):
+            self.repl.start(code)
             deadline = time.monotonic() + LEAVE_PATIENCE_S
             while time.monotonic() < deadline:
                 self.repl.port.read(64)

@@ -1,5 +1,7 @@
 """Takes a board's USB drive from the PC and gives it back. If both write to it, its FAT is ruined."""
 
+from contextlib import suppress
+
 from meowcade.devices.connection import Connection
 from meowcade.devices.drives import eject_drives_of
 from meowcade.devices.models import CIRCUITPYTHON
@@ -32,24 +34,22 @@ def take(connection: Connection) -> None:
     """After `eject`, stops the PC from writing to the drive again."""
     if connection.identity.is_kittenbot:
         connection.reconnect_after(CHANGE_USB_MODE.format("VCP"))
-        return
-    try:
-        connection.repl.run("import storage\nstorage.remount('/',readonly=False)")
-    except BoardCodeError as error:
-        raise MeowcadeError("The PC still holds the CIRCUITPY drive. Eject it, then try again.") from error
+    else:
+        with suppress(BoardCodeError):
+            connection.repl.run("import storage\nstorage.remount('/',readonly=False)")
+    if is_exposed(connection):
+        raise MeowcadeError("The PC still holds the board's drive, so nothing was changed. Eject it and try again.")
 
 
 def settle(connection: Connection) -> None:
-    """Has CircuitPython run our boot.py, which it does only after a hard reset."""
+    """Has CircuitPython run boot.py, which it does only after a hard reset."""
     if connection.identity.implementation == CIRCUITPYTHON:
         connection.reconnect_after(RESTART)
 
 
 def give_back(connection: Connection) -> None:
     """Brings the drive back, starts the owner's program and lets go of the port."""
-    if connection.identity.implementation == CIRCUITPYTHON:
-        connection.repl.start(RESTART)
-        return
+    settle(connection)
     if connection.identity.is_kittenbot:
         connection.reconnect_after(CHANGE_USB_MODE.format("VCP+MSC"))
     connection.resume()

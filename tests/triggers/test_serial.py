@@ -125,6 +125,21 @@ def test_only_fresh_pulses_count_and_the_port_is_shared_at_the_scripts_rate(box,
     assert [(source, stamp_ns > began_ns) for source, stamp_ns in controls.pulses] == [("serial", True)] * 2
 
 
+def test_the_first_marker_waits_until_pulses_count(box, controls, monkeypatch):
+    discard = serial.Serial.reset_input_buffer
+    early = []
+
+    def slow_discard(port):
+        early.extend(select.select([box.far], [], [], 0.1)[0])
+        discard(port)
+
+    with rack(SerialIn(line=box.line, byte=53), SerialOut(line=box.line, codes={"a": [7]})) as triggers:
+        monkeypatch.setattr(serial.Serial, "reset_input_buffer", slow_discard)
+        raise_events(triggers, "a")
+        triggers.start(controls)
+    assert (early, box.receive(1)) == ([], b"\7")
+
+
 @given(st.lists(st.binary(max_size=8), max_size=8))
 def test_a_mask_counts_rising_edges_however_the_stream_is_cut(chunks):
     finder = PulseFinder(SerialIn(line=SerialLine(port=""), mask=0x10))

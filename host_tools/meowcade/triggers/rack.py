@@ -36,8 +36,8 @@ class Triggers:
 
     def start(self, controls: Controls) -> None:
         """Pulses count from here on."""
-        # Outputs go first: a marker may be waiting while an input clears its stale bytes.
-        for piece in sorted(self._equipment, key=lambda piece: not isinstance(piece, Output)):
+        # Inputs go first, or a pulse that answers the first marker would be cleared as stale.
+        for piece in sorted(self._equipment, key=lambda piece: isinstance(piece, Output)):
             piece.start(controls)
 
     def sends(self, event: str) -> bool:

@@ -10,14 +10,12 @@ from typing import Any
 
 from pyb import disable_irq, enable_irq
 
-from meowcade_boards.drivers.stm32_spare import spare_buffer
+from meowcade_boards.drivers.stm32_spare import spare_bands, spare_buffer
 from meowcade_firmware.engine.board import Clock
 from meowcade_firmware.engine.canvas import PALETTE_COLOURS
 from meowcade_firmware.engine.painters import INKS, JOB_WORDS, WINDOW_HEIGHT, WINDOW_LEFT, WINDOW_WIDTH
 from meowcade_firmware.engine.screen import Screen
 from meowcade_firmware.engine.viper import as_words, ptr8, ptr32, viper
-
-BAND_ROWS = 8
 
 CASET = 0x2A  # then RASET and RAMWR
 
@@ -56,7 +54,8 @@ class Stm32Display(Screen):
     """Takes a panel that is awake and in 16-bit colour. Between `wait` and the next `show`, the bus is the flash's."""
 
     def __init__(self, clock: Clock, spi: Any, select: Any, data: Any, offset_x: int, offset_y: int) -> None:  # noqa: ANN401
-        super().__init__(clock, BAND_ROWS, spare_buffer)
+        super().__init__(clock, 0)
+        self.bands = spare_bands()
         self._bus = spi, select, data, bytearray(128)
         self.lock = disable_irq
         self.unlock = enable_irq
@@ -66,6 +65,13 @@ class Stm32Display(Screen):
         job.extend(array("i", (offset_x, offset_y)))
         for pin in select, data:
             job.extend(array("i", (GPIOA_BSRR + GPIO_STRIDE * pin.port(), 1 << pin.pin())))
+
+    def lasting_buffer(self, size: int) -> bytearray:
+        """Gives up part of the bands' memory for good."""
+        self.wait()
+        buffer = spare_buffer(size)
+        self.bands = spare_bands()
+        return buffer
 
     def set_palette(self, rgb: bytes | bytearray) -> None:
         spi, select, data, table = self._bus

@@ -15,9 +15,9 @@ from meowcade_boards.drivers.stm32_basics import (
 )
 from meowcade_boards.drivers.stm32_buttons import Stm32Buttons
 from meowcade_boards.drivers.stm32_display import Stm32Display
-from meowcade_boards.drivers.stm32_spare import spare_buffer
 from meowcade_boards.drivers.stm32_store import Stm32Store
 from meowcade_firmware.engine.board import Board
+from meowcade_firmware.engine.canvas import Canvas
 from meowcade_firmware.engine.palette import PALETTE
 
 SPI_HZ = 21_000_000  # above the panel's rating, but what CircuitPython uses on it. The next step down is 10,500,000.
@@ -41,7 +41,8 @@ def create(spi_hz: int = SPI_HZ, madctl: int = MADCTL, offset_x: int = OFFSET_X,
     spi = SPI(2, baudrate=spi_hz, polarity=1, phase=1)
     display = Stm32Display(clock, spi, Pin("PB12"), Pin("PA8"), offset_x, offset_y)
     display.set_palette(PALETTE)
-    display.blank()
+    display.show(Canvas(0, bytearray(0), False))  # the panel's memory is random at power-on
+    display.wait()
     triggers = Stm32Triggers("PA0", "PA1", 2)  # P0 and P1 on the edge connector
     names = "PA7 PB2 PA6 PA5 PB9 PC3 PC15"  # left, right, up, down, A, B, menu
     buttons = Stm32Buttons([Pin(name, Pin.IN, Pin.PULL_UP) for name in names.split()], triggers)
@@ -49,5 +50,5 @@ def create(spi_hz: int = SPI_HZ, madctl: int = MADCTL, offset_x: int = OFFSET_X,
         mem8[NVIC_IPR + interrupt] = BUTTON_PRIORITY
     buzzer = Stm32Buzzer(4, 3, Pin("PB8"))
     board = Board("meowbit", clock, display, buttons, buzzer, Stm32Port(), Stm32Store(display.wait), triggers)
-    board.lasting_buffer = spare_buffer
+    board.lasting_buffer = display.lasting_buffer
     return board

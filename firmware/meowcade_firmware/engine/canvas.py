@@ -18,7 +18,7 @@ from typing import Any
 from meowcade_firmware.engine.font import FONT
 from meowcade_firmware.engine.painters import paint_mask, paint_picture, paint_rect, paint_text
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.engine.viper import Anything, ptr8, ptr32, viper
+from meowcade_firmware.engine.viper import Anything, cursors, ptr8, ptr32, viper
 
 WIDTH = 160
 HEIGHT = 128
@@ -58,7 +58,8 @@ DISC = 4  # 0. The box is square, with an odd side.
 RING = 5  # the colour of every third point, or 0 for a plain ring. The box is a disc's.
 LINE = 6  # 0 from the top left of the box to its bottom right; 1 from its top right
 DOTS = 7  # their place in the sheet
-KINDS = 8
+RINGS = 8  # many rings in a box as wide as the screen: see `rings`
+KINDS = 9
 
 # What the display remembers of each shape: its words, then the tiles that it covers.
 SHOWN_WORDS = 4
@@ -68,13 +69,14 @@ _DIGITS = bytearray(_MOST_DIGITS)
 
 
 @viper
+@cursors(end="shapes")
 def _add(shapes: ptr32, place: int, form: int) -> None:
     end = shapes[END]
-    if end < shapes[LIMIT]:
+    if shapes[LIMIT] - shapes[END]:
         shapes[end] = place
         shapes[end + FORM] = form
         shapes[end + DATA] = shapes[_EXTRA]
-        shapes[END] = end + SHAPE_WORDS
+        shapes[END] += SHAPE_WORDS
     else:
         shapes[OVERFLOWS] += 1
 
@@ -133,12 +135,13 @@ class Canvas:
         self.shapes = words(FIRST + capacity * SHAPE_WORDS)
         self.shapes[LIMIT] = len(self.shapes)
         self.shown = words(1 + capacity * SHOWN_WORDS)
+        self.whole_rows = False  # a painter needs every window to be as wide as the screen
         # A kernel for each kind, then what each reads.
-        self.painters: list[Any] = [paint_rect, paint_picture, paint_mask, paint_text] + [None] * 4 + [FONT] * KINDS
+        self.painters: list[Any] = [paint_rect, paint_picture, paint_mask, paint_text] + [None] * 5 + [FONT] * KINDS
         if curves:
             from meowcade_firmware.engine.curves import paint_disc, paint_dots, paint_line, paint_ring
 
-            self.painters[DISC:KINDS] = [paint_disc, paint_ring, paint_line, paint_dots]
+            self.painters[DISC:RINGS] = [paint_disc, paint_ring, paint_line, paint_dots]
         self.clear()
         self.invalidate()
 
@@ -156,6 +159,7 @@ class Canvas:
         self.showing = -1  # a display keeps its count of frames here
         painters = self.painters
         painters[KINDS + PICTURE] = painters[KINDS + MASK] = painters[KINDS + DOTS] = self.sheet
+        painters[KINDS + RINGS] = self.sheet
 
     def rect(self, left: int, top: int, width: int, height: int, colour: int) -> None:
         if (width | height) >> 10:

@@ -1,7 +1,6 @@
 """A display for any panel that takes rectangles of pixels. A driver adds `send`, `wait` and `set_palette`."""
 
 from array import array
-from collections.abc import Callable
 
 from meowcade_firmware.engine.board import Clock
 from meowcade_firmware.engine.canvas import (
@@ -40,11 +39,12 @@ from meowcade_firmware.engine.painters import (
     WINDOW_WIDTH,
 )
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.engine.viper import Anything, as_words, ptr8, ptr32, registers, viper
+from meowcade_firmware.engine.viper import Anything, as_words, cursors, ptr8, ptr32, registers, viper
 
 
 @viper
-@registers("shown", "job", "at")
+@registers("at", "job", "x")
+@cursors(at="shown", stop="shown", quad="quads", last="quads")
 def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
     """Paints the job's window into the band."""
     left = job[WINDOW_LEFT]
@@ -52,23 +52,22 @@ def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
     width = job[WINDOW_WIDTH]
     height = job[WINDOW_HEIGHT]
     quads = as_words(band)
-    at = width * height + 15 >> 4 << 2
-    while at:
-        at -= 4
-        quads[at] = 0
-        quads[at + 1] = 0
-        quads[at + 2] = 0
-        quads[at + 3] = 0
-    tiles = left + width - 1 >> 3 | top + height - 1 >> 2 << 6 | 255 - left >> 3 << 12 | HEIGHT - 1 - top >> 2 << 18
-    tiles |= GUARDS
-    at = 1 + TILES
-    stop = shown[0] + TILES
-    while at < stop:
-        if not tiles - shown[at] & GUARDS ^ GUARDS:
-            place = shown[at - TILES] + 0x8000
-            form = shown[at - TILES + FORM]
-            x = (place & 0xFFFF) - 0x8000 - left
-            y = (place >> 16) - top
+    quad = 0
+    last = width * height + 31 >> 5 << 3
+    while quad != last:
+        quads[quad] = quads[quad + 1] = quads[quad + 2] = quads[quad + 3] = 0
+        quads[quad + 4] = quads[quad + 5] = quads[quad + 6] = quads[quad + 7] = 0
+        quad += 8
+    tiles = 256 - left - width >> 3 | HEIGHT - top - height >> 2 << 6 | left + 8 >> 3 << 12 | top + 4 >> 2 << 18
+    tiles = GUARDS - tiles
+    at = 1
+    stop = shown[0]
+    while at != stop:
+        if not shown[at + TILES] + tiles & GUARDS ^ GUARDS:
+            y = shown[at] + 0x8000 >> 16
+            x = shown[at] - (y << 16) - left
+            y -= top
+            form = shown[at + FORM]
             job[BOX_WIDTH] = right = form >> WIDTH_SHIFT & SIZE_MASK
             job[BOX_HEIGHT] = bottom = form >> HEIGHT_SHIFT
             right += x
@@ -88,11 +87,12 @@ def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
                 job[START] = y * width + x
                 job[COLUMNS] = right - x
                 job[ROWS] = bottom - y
-                job[COLOUR] = x = form >> COLOUR_SHIFT & COLOUR_MASK
+                x = form >> COLOUR_SHIFT & COLOUR_MASK
+                job[COLOUR] = x
                 job[INK] = job[INKS + x]
-                job[SHAPE_DATA] = shown[at - TILES + DATA]
-                form &= KIND_MASK
-                painters[form](band, job, painters[KINDS + form])
+                job[SHAPE_DATA] = shown[at + DATA]
+                x = form & KIND_MASK
+                painters[x](band, job, painters[KINDS + x])
         at += SHOWN_WORDS
 
 
@@ -103,14 +103,13 @@ class Screen:
     driver puts others at `job[INKS + colour]`.
     """
 
-    def __init__(self, clock: Clock, rows: int, buffer: Callable[[int], bytearray] = bytearray) -> None:
+    def __init__(self, clock: Clock, rows: int) -> None:
         self.clock = clock
         self.job = words(JOB_WORDS)
         for colour in range(PALETTE_COLOURS):
             self.job[INKS + colour] = colour
-        self._dirty = words(TILE_ROWS)
-        self._band = buffer(WIDTH * rows)
-        self._sent = buffer(WIDTH * rows)
+        self._dirty = words(TILE_ROWS + 1)
+        self.bands = [bytearray(WIDTH * rows), bytearray(WIDTH * rows)]
         self._showing = 0
 
     def send(self, band: bytearray, window: "array[int]") -> None:
@@ -127,18 +126,15 @@ class Screen:
         """Has the next `show` repaint everything. A driver's `set_palette` calls it."""
         self._showing = self._showing + 1 & 0xFFFFFFF
 
-    def blank(self) -> None:
-        """Clears the panel, whose memory is random at power-on."""
-        self.show(Canvas(0, bytearray(0), False))
-        self.wait()
-
     def show(self, canvas: Canvas) -> None:
         self._compare(canvas)
-        while take_window(self._dirty, self.job, len(self._band)):
+        while take_window(self._dirty, self.job, len(self.bands[0]), canvas.whole_rows):
             self._flush(canvas)
 
     def show_part(self, canvas: Canvas, left: int, top: int, width: int, height: int) -> int:
         self._compare(canvas)
+        if canvas.whole_rows:
+            left, width = 0, WIDTH
         job = self.job
         job[WINDOW_WIDTH] = width = min(left + width, WIDTH) - max(left, 0)
         job[WINDOW_LEFT] = max(left, 0)
@@ -146,7 +142,7 @@ class Screen:
         top = max(top, 0)
         while width > 0 and top < bottom:
             job[WINDOW_TOP] = top
-            job[WINDOW_HEIGHT] = height = min(bottom - top, len(self._band) // width)
+            job[WINDOW_HEIGHT] = height = min(bottom - top, len(self.bands[0]) // width)
             top += height
             self._flush(canvas)
         self.wait()
@@ -161,8 +157,7 @@ class Screen:
         find_changes(canvas.shown, canvas.shapes, self._dirty)
 
     def _flush(self, canvas: Canvas) -> None:
-        band = self._band
-        _paint(canvas.shown, self.job, band, canvas.painters)
-        self.send(band, self.job)
-        self._band = self._sent
-        self._sent = band
+        bands = self.bands
+        bands.reverse()
+        _paint(canvas.shown, self.job, bands[0], canvas.painters)
+        self.send(bands[0], self.job)

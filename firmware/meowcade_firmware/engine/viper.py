@@ -43,6 +43,14 @@ def registers(*names: str) -> Callable[[Kernel], Kernel]:
     return viper
 
 
+def cursors(**buffers: str) -> Callable[[Kernel], Kernel]:
+    """Under `@viper`, `at="pool"` makes `pool[at + constant]` a single instruction, by keeping `at` as an address.
+
+    A cursor is a local with assignments of its own, as for `registers`. Put it first in a sum.
+    """
+    return viper
+
+
 def as_words(buffer: Anything) -> Pointer:
     """In a kernel, `ptr32(buffer)`: an array("i") as it is, or a bytearray as unsigned words."""
     words: Pointer = memoryview(buffer).cast("I") if isinstance(buffer, bytearray) else buffer

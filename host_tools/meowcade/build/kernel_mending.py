@@ -13,17 +13,29 @@ CASTS = {"int", "uint", "bool", "ptr8", "ptr16", "ptr32"}
 
 
 def mend_kernel(kernel: ast.FunctionDef, hot: list[str]) -> None:
-    """Takes a kernel whose constants are inlined. `hot` names up to three of its integers and pointers."""
+    """Takes a simplified kernel whose constants are inlined. `hot` names up to three of its integers and pointers."""
     arguments = [argument.arg for argument in kernel.args.args]
-    _Simplifier().generic_visit(kernel)
     certain = set(hot or arguments[:REGISTER_COUNT])
-    _Loads(certain, maybe_any=len(certain) < REGISTER_COUNT).generic_visit(kernel)
+    _Loads(certain, local_kinds(kernel), maybe_any=len(certain) < REGISTER_COUNT).generic_visit(kernel)
     if hot:
         _move_to_registers(kernel, hot)
     ast.fix_missing_locations(kernel)
 
 
-def _cast(kind: str, value: ast.expr) -> ast.expr:
+def simplify(kernel: ast.FunctionDef) -> None:
+    _Simplifier().generic_visit(kernel)
+
+
+def local_kinds(kernel: ast.FunctionDef) -> dict[str, str]:
+    """The types of the arguments, and of the locals that are given a cast."""
+    kinds = {argument.arg: ast.unparse(argument.annotation or ast.Name("object")) for argument in kernel.args.args}
+    for node in ast.walk(kernel):
+        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) and is_cast(node.value):
+            kinds.setdefault(ast.unparse(node.targets[0]), ast.unparse(node.value.func))
+    return kinds
+
+
+def cast(kind: str, value: ast.expr) -> ast.expr:
     return ast.Call(ast.Name(kind, ast.Load()), [value], [])
 
 
@@ -56,7 +68,8 @@ class _Simplifier(ast.NodeTransformer):
 class _Loads(ast.NodeTransformer):
     """Follows which of r0 and r1 hold a value, and sends each load that would lose one the safe way."""
 
-    def __init__(self, in_registers: set[str], maybe_any: bool) -> None:
+    def __init__(self, in_registers: set[str], kinds: dict[str, str], maybe_any: bool) -> None:
+        self.kinds = kinds
         self.in_registers = in_registers
         self.maybe_any = maybe_any
         self.live: set[int | None] = set()
@@ -90,7 +103,9 @@ class _Loads(ast.NodeTransformer):
                 self.live.discard(0)
             return 0
         if isinstance(node, ast.Call) and is_cast(node):
-            return self._value(node.args[0]) or 0
+            register = self._value(node.args[0])
+            # Only an object's cast is a call; any other leaves the value where it is.
+            return 0 if self.kinds.get(ast.unparse(node.args[0])) == "object" else register
         if isinstance(node, ast.Subscript):
             self._load(node)
             return 0
@@ -109,7 +124,7 @@ class _Loads(ast.NodeTransformer):
 
     def _loses_left(self, node: ast.BinOp | ast.Compare) -> bool:
         right = node.right if isinstance(node, ast.BinOp) else node.comparators[0]
-        left = node.left
+        left = node.left.args[0] if isinstance(node.left, ast.Call) and is_cast(node.left) else node.left
         in_r0 = isinstance(left, ast.Subscript) or (isinstance(left, ast.Name) and left.id not in self.in_registers)
         return in_r0 and isinstance(right, ast.Subscript) and self._overwritten(right) == {0}
 
@@ -123,7 +138,7 @@ class _Loads(ast.NodeTransformer):
 
     def _load(self, load: ast.Subscript) -> None:
         if self._overwritten(load) & self.live:
-            load.slice = ast.BinOp(_cast("int", load.slice), ast.Add(), ast.Constant(0))
+            load.slice = ast.BinOp(cast("int", load.slice), ast.Add(), ast.Constant(0))
             self.live.discard(1)
         self._operands([load.value, load.slice])
         self.live.discard(0)
@@ -132,21 +147,18 @@ class _Loads(ast.NodeTransformer):
 def _move_to_registers(kernel: ast.FunctionDef, hot: list[str]) -> None:
     """Lends the places of the first arguments to the hot names. A place keeps its type, so each use is cast."""
     arguments = kernel.args.args[:REGISTER_COUNT]
-    kinds = {argument.arg: ast.unparse(argument.annotation or ast.Name("object")) for argument in kernel.args.args}
-    for node in ast.walk(kernel):
-        if isinstance(node, ast.Assign) and isinstance(node.value, ast.Call) and is_cast(node.value):
-            kinds.setdefault(ast.unparse(node.targets[0]), ast.unparse(node.value.func))
+    kinds = local_kinds(kernel)
     lenders = [argument for argument in arguments if argument.arg not in hot]
     borrowers = [name for name in hot if name not in (argument.arg for argument in arguments)]
     places = {name: (f"{name}_", kinds[lender.arg]) for name, lender in zip(borrowers, lenders, strict=False)}
     kernel.body = [_Recaster(places, kinds).visit(statement) for statement in kernel.body]
-    entry = []
+    entry, late = [], []
     for name, lender in zip(borrowers, lenders, strict=False):
         entry.append(f"{lender.arg} = {name}_")
         lender.arg = f"{name}_"
         if name in (argument.arg for argument in kernel.args.args):
-            entry.append(f"{name}_ = {places[name][1]}({name})")
-    kernel.body[:0] = [ast.copy_location(ast.parse(line).body[0], kernel) for line in entry]
+            late.append(f"{name}_ = {places[name][1]}({name})")
+    kernel.body[:0] = [ast.copy_location(ast.parse(line).body[0], kernel) for line in entry + late]
 
 
 class _Recaster(ast.NodeTransformer):
@@ -157,7 +169,7 @@ class _Recaster(ast.NodeTransformer):
     def visit_Name(self, node: ast.Name) -> ast.expr:
         if node.id not in self.places:
             return node
-        return _cast(self.kinds.get(node.id, "int"), ast.Name(self.places[node.id][0], ast.Load()))
+        return cast(self.kinds.get(node.id, "int"), ast.Name(self.places[node.id][0], ast.Load()))
 
     def visit_Assign(self, node: ast.Assign) -> ast.AST:
         if (name := ast.unparse(node.targets[0])) not in self.places:
@@ -165,5 +177,5 @@ class _Recaster(ast.NodeTransformer):
         (target,) = node.targets
         place, kind = self.places[name]
         node.targets = [ast.copy_location(ast.Name(place, ast.Store()), target)]
-        node.value = _cast(kind, self.visit(node.value))
+        node.value = cast(kind, self.visit(node.value))
         return node

@@ -11,7 +11,8 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 
-from meowcade.build.kernel_mending import mend_kernel
+from meowcade.build.kernel_cursors import address_cursors
+from meowcade.build.kernel_mending import mend_kernel, simplify
 from meowcade.build.kernels import check_kernel
 
 PACKAGES = ("meowcade_firmware", "meowcade_boards")
@@ -127,7 +128,9 @@ class _Lowerer(ast.NodeTransformer):
 
     def visit_FunctionDef(self, node: ast.FunctionDef) -> ast.AST:
         marked = "viper" in map(ast.unparse, node.decorator_list)
-        hot = [ast.literal_eval(a) for mark in node.decorator_list if marked for a in getattr(mark, "args", ())]
+        hints = [hint for hint in node.decorator_list if marked and isinstance(hint, ast.Call)]
+        hot = [ast.literal_eval(name) for hint in hints for name in hint.args]
+        cursors = {str(pair.arg): ast.literal_eval(pair.value) for hint in hints for pair in hint.keywords}
         if marked:
             node.decorator_list = [ast.Attribute(ast.Name("micropython"), "viper")] if self.viper else []
         if marked and self.viper:
@@ -140,6 +143,9 @@ class _Lowerer(ast.NodeTransformer):
         self.generic_visit(node)
         if marked and self.viper:
             check_kernel(node, self.module)
+            simplify(node)
+            if cursors:
+                address_cursors(node, cursors)
             mend_kernel(node, hot)
         return node
 

@@ -16,6 +16,7 @@ from meowcade_firmware.engine.canvas import (
     PALETTE_COLOURS,
     RECT,
     RING,
+    RINGS,
     SIZE_MASK,
     WIDTH,
     WIDTH_SHIFT,
@@ -37,6 +38,7 @@ from meowcade_firmware.engine.painters import (
     WINDOW_WIDTH,
 )
 from meowcade_firmware.engine.pool import words
+from meowcade_firmware.engine.rings import RING_BYTES, RING_COLOURS, RING_COUNT_MASK, RING_RADIUS, RING_X, RING_Y
 
 CLEAR = 1  # stands for no pixel in the atlas
 GREEN_STEP = 0x2000  # the least change of a pixel, whose bytes are swapped for the wire
@@ -71,10 +73,16 @@ class Brush:
         if kind == RING:
             radius = width >> 1
             if 0 <= left + radius <= WIDTH and 0 <= top + radius <= HEIGHT:  # `draw_circle` refuses other centres
-                draw_circle(self.frame, left + radius, top + radius, radius, ink)
-                if data and radius:  # nothing native paints every third point, so the second colour is a lining
-                    draw_circle(self.frame, left + radius, top + radius, radius - 1, self._job[INKS + data])
+                self._ring(left + radius, top + radius, radius, ink, data)
                 return
+        elif kind == RINGS:
+            sheet = canvas.sheet
+            for at in range(0, (data & RING_COUNT_MASK) * RING_BYTES, RING_BYTES):
+                colours = sheet[at + RING_COLOURS]
+                ink = self._job[INKS + (colours & 15)]
+                second = colours >> 4 if colours % 17 else 0
+                self._ring(sheet[at + RING_X], top + sheet[at + RING_Y], sheet[at + RING_RADIUS], ink, second)
+            return
         elif kind == LINE:
             run = width - 1
             draw_line(self.frame, left + run * data, top, left + run - run * data, top + height - 1, ink)
@@ -109,6 +117,11 @@ class Brush:
                 y2=bottom - top,
                 skip_source_index=CLEAR,
             )
+
+    def _ring(self, x: int, y: int, radius: int, ink: int, second: int) -> None:
+        draw_circle(self.frame, x, y, radius, ink)
+        if second and radius:  # nothing native paints every third point, so the second colour is a lining
+            draw_circle(self.frame, x, y, radius - 1, self._job[INKS + second])
 
     def _keep(self, canvas: Canvas, form: int, data: int, width: int, height: int) -> int:
         corner = self.atlas.add(form, data, width, height)

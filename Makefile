@@ -19,6 +19,9 @@ check: $(READY)
 	$(BIN)/mypy
 	$(BIN)/mypy --config-file tests/typing/circuitpython.ini
 
+bench: $(READY)
+	$(BIN)/python tests/bench_on_rig.py $(OPTIONS)
+
 firmware: $(READY)
 	$(BIN)/python -m meowcade.build
 

@@ -56,3 +56,13 @@ def _console(board: Board, game: str | None) -> None:
     from meowcade_firmware.console.session import Console
 
     Console(board).run(game)
+
+
+def bench(board: Board, scene: str, seed: int, ticks: int) -> None:
+    guarded(board, lambda board: _bench(board, scene, seed, ticks))
+
+
+def _bench(board: Board, scene: str, seed: int, ticks: int) -> None:
+    from meowcade_firmware.tools.bench import measure
+
+    print(measure(board, scene, seed, ticks))

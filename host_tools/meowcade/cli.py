@@ -5,6 +5,7 @@ import sys
 import typer
 
 from meowcade import __version__
+from meowcade.commands.bench import bench
 from meowcade.commands.check import check
 from meowcade.commands.devices import devices
 from meowcade.commands.doctor import doctor
@@ -36,6 +37,7 @@ app.command(cls=PrefixCommand)(makelevel)
 app.command()(replay)
 app.command()(report)
 app.command()(export)
+app.command()(bench)
 
 
 @app.callback(invoke_without_command=True)

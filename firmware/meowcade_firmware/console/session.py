@@ -135,7 +135,9 @@ def _play(console: Console) -> None:
     kind = console.card[CARD_KIND]
     console.pack = console.card[CARD_FILE] or None
     create: Callable[[Kit], Game]
-    if kind == "asteroids":
+    if kind == "hula-hoop":
+        from meowcade_firmware.games.hula_hoop.game import create
+    elif kind == "asteroids":
         from meowcade_firmware.games.asteroids.game import create
     elif kind == "asteroid-impact":
         from meowcade_firmware.games.asteroid_impact.game import create

@@ -1,0 +1,63 @@
+"""Times a game as the console runs it, by the board's own clock."""
+
+import gc
+
+from meowcade_firmware.console.session import Console
+from meowcade_firmware.engine.board import Board, elapsed_us
+from meowcade_firmware.engine.game import Game
+from meowcade_firmware.engine.heap import PLENTY, free_bytes
+from meowcade_firmware.engine.palette import PALETTE
+
+
+class Bench(Console):
+    """It leaves out MENU and the end of a game, so that every tick is play."""
+
+    def __init__(self, board: Board, ticks: int) -> None:
+        Console.__init__(self, board)
+        self.ticks_left = ticks
+        self.pack = "impact.pak"
+
+    def tick(self) -> bool:
+        if not self.ticks_left:
+            return False
+        self.ticks_left -= 1
+        if not Console.tick(self) and self.game:
+            self.game.restart()
+        return True
+
+
+def measure(board: Board, scene: str, seed: int, ticks: int) -> tuple[int, int, int | None, int | None]:
+    """Gives the frames sent, the microseconds taken, the bytes allocated meanwhile and those free before."""
+    bench = Bench(board, ticks)
+    if hasattr(gc, "threshold"):
+        gc.threshold(3000)  # as the console loads a game
+    bench.game = game = _load(bench, scene)
+    bench.random.seed(seed)
+    game.restart()
+    board.display.set_palette(getattr(game, "palette", PALETTE))
+    free = free_bytes(True)
+    if free != PLENTY:
+        gc.disable()  # a collection would hide what was allocated
+    began_us = board.clock.now_us()
+    bench.loop.run(bench)
+    taken_us = elapsed_us(began_us, board.clock.now_us())
+    allocated = free - free_bytes(False)
+    gc.enable()
+    board.display.wait()
+    if free == PLENTY:
+        return bench.loop.frames, taken_us, None, None
+    return bench.loop.frames, taken_us, allocated, free
+
+
+def _load(kit: Console, scene: str) -> Game:
+    if scene == "asteroids-full":
+        from meowcade_firmware.games.asteroids.bench import create as create_asteroids
+
+        return create_asteroids(kit)
+    if scene == "impact-12":
+        from meowcade_firmware.games.asteroid_impact.bench import create as create_impact
+
+        return create_impact(kit)
+    from meowcade_firmware.games.hula_hoop.bench import create as create_hoops
+
+    return create_hoops(kit, int(scene.split("-")[-1]))

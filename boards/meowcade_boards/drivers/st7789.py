@@ -50,7 +50,7 @@ def _mix_colours(rgb: ptr8, mixes: ptr16) -> None:
 
 
 @viper
-@registers("pixels", "mixes", "to")
+@registers("pixels", "to", "upper")
 def _enlarge(pixels: ptr16, mixes: ptr16, band: ptr8, window: ptr32) -> None:
     """Makes three pixels by three of each two by two. The new ones are mixes, so that strokes keep an even weight."""
     width = window[WINDOW_WIDTH]
@@ -60,29 +60,41 @@ def _enlarge(pixels: ptr16, mixes: ptr16, band: ptr8, window: ptr32) -> None:
     to = 0
     while at < end:
         stop = at + width
-        while at < stop:
+        while at - stop:
             a = band[at]
             b = band[at + 1]
             c = band[at + width]
             d = band[at + width + 1]
-            upper = mixes[a << 5 | b]
-            lower = mixes[c << 5 | d]
-            pixels[to] = mixes[a * 33]
-            pixels[to + 1] = upper
-            pixels[to + 2] = mixes[b * 33]
-            to += pitch
-            pixels[to] = mixes[a << 5 | c]
-            pixels[to + 2] = mixes[b << 5 | d]
-            if upper != lower:
+            if a ^ b | a ^ c | a ^ d:
+                upper = mixes[a << 5 | b]
+                lower = mixes[c << 5 | d]
+                pixels[to] = mixes[a << 5 | a]
+                pixels[to + 1] = upper
+                pixels[to + 2] = mixes[b << 5 | b]
+                to += pitch
+                pixels[to] = mixes[a << 5 | c]
+                pixels[to + 2] = mixes[b << 5 | d]
                 upper = (upper & 255) << 8 | upper >> 8
                 a = (lower & 255) << 8 | lower >> 8
                 upper = ((upper ^ a) >> 1 & 0x7BEF) + (upper & a)
-                upper = (upper & 255) << 8 | upper >> 8
-            pixels[to + 1] = upper
-            to += pitch
-            pixels[to] = mixes[c * 33]
-            pixels[to + 1] = lower
-            pixels[to + 2] = mixes[d * 33]
+                pixels[to + 1] = (upper & 255) << 8 | upper >> 8
+                to += pitch
+                pixels[to] = mixes[c << 5 | c]
+                pixels[to + 1] = lower
+                pixels[to + 2] = mixes[d << 5 | d]
+            else:  # most are of one colour, and this takes a third of the time
+                upper = mixes[a << 5 | a]
+                pixels[to] = upper
+                pixels[to + 1] = upper
+                pixels[to + 2] = upper
+                to += pitch
+                pixels[to] = upper
+                pixels[to + 1] = upper
+                pixels[to + 2] = upper
+                to += pitch
+                pixels[to] = upper
+                pixels[to + 1] = upper
+                pixels[to + 2] = upper
             to += 3 - pitch - pitch
             at += 2
         at += width

@@ -118,6 +118,12 @@ class _Lowerer(ast.NodeTransformer):
             return None
         return self.generic_visit(ast.copy_location(ast.Assign([node.target], node.value), node))
 
+    def visit_Call(self, node: ast.Call) -> ast.AST:
+        if not self.viper and ast.unparse(node.func) == "as_words":  # CircuitPython has `cast`
+            code = "memoryview({0}).cast('I') if isinstance({0}, bytearray) else {0}".format(ast.unparse(node.args[0]))
+            return self.generic_visit(ast.parse(code, mode="eval").body)
+        return self.generic_visit(node)
+
     def visit_Name(self, node: ast.Name) -> ast.AST:
         if self.viper and node.id in VIPER_NAMES:
             return ast.Name(VIPER_NAMES[node.id], ast.Load())

@@ -104,7 +104,12 @@ def _open_window(board: SimBoard, options: WindowOptions, on_event: OnEvent | No
     board.closing.callback(window.close)
     window.on_input = Controls(window, board.buttons, pass_keys).take
     board.buttons.before_poll = window.pump
-    board.display.on_picture = window.show
+
+    def show(picture: "Image") -> None:
+        window.pump()  # scripted input polls no buttons, and a virtual clock takes no real naps
+        window.show(picture)
+
+    board.display.on_picture = show
 
 
 def _open_speaker(samples: Sequence[Path]) -> Buzzer | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from meowcade_firmware.engine.board import STAMP_MASK
 
 FIRST_STAMP = STAMP_MASK - 2_000_000
-LONGEST_NAP_US = 1000  # the window is read between naps, so this bounds the error of a key's stamp
+LONGEST_NAP_US = 1000  # the window is read between naps
 
 
 class VirtualClock:
@@ -30,7 +30,7 @@ class VirtualClock:
 
 
 class RealClock:
-    resolution_us = LONGEST_NAP_US
+    resolution_us = 8000  # a key that goes down while a frame is drawn is stamped only afterwards
     paced = True
 
     def __init__(self, on_wake: Callable[[], None]) -> None:

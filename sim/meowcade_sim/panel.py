@@ -134,10 +134,11 @@ class Panel:
         row_bytes, all_bytes = self._window_bytes()
         if self._written + len(data) > all_bytes:
             raise PanelError("more pixels than the window holds")
+        run_bytes = all_bytes if row_bytes == 2 * self.glass.width else row_bytes  # whole rows follow one another
         done = 0
         while done < len(data):
-            row, within = divmod(self._written + done, row_bytes)
-            count = min(row_bytes - within, len(data) - done)
+            row, within = divmod(self._written + done, run_bytes)
+            count = min(run_bytes - within, len(data) - done)
             at = ((self._rows[0] + row) * self.glass.width + self._columns[0]) * 2 + within
             self._memory[at : at + count] = data[done : done + count]
             done += count

@@ -1,0 +1,45 @@
+"""The golden cases through the link, on each board's lowered firmware and its own port, store and display."""
+
+from functools import cache
+
+import pytest
+
+from meowcade.build.compiler import lower_all
+from meowcade_sim.models import MODELS
+from support.golden import CASES, assert_matches, compile_case
+from support.lab import SimEnd, lab_with
+
+QUICK = {("pico", CASES[2]), ("pico2", CASES[2]), ("pybadge", CASES[5]), ("pygamer", CASES[2])}
+
+
+@cache
+def lowered(name):
+    # CPython cannot run what is lowered for viper, so on a Pico the kernels stay ordinary functions here.
+    return lower_all([f"meowcade_boards.{name}.wiring", "meowcade_firmware.launcher"], viper=False)
+
+
+class ModelEnd(SimEnd):
+    """The study runs on virtual time, so it draws only now and then."""
+
+    paced = False
+
+    def __init__(self, name, folder):
+        def study(world):
+            model = MODELS[name](world, folder, lowered(name))
+            model.board.clock = self
+            model.load("launcher").study(model.board)
+
+        super().__init__(study)
+
+    def nap(self, most_us):
+        super().nap(most_us or 100)
+
+
+@pytest.mark.parametrize(
+    ("name", "case"),
+    [pytest.param(n, case, marks=[] if (n, case) in QUICK else pytest.mark.soak) for n in MODELS for case in CASES],
+)
+def test_every_build_writes_the_originals_logs(name, case, tmp_path):
+    with lab_with(compile_case(case), tmp_path / "run", lambda: ModelEnd(name, tmp_path)) as lab:
+        assert lab.run().outcome == "completed"
+    assert_matches(case, tmp_path / "run")

@@ -1,0 +1,54 @@
+import os
+from pathlib import Path
+
+import pygame
+import pytest
+
+from meowcade.link.channel import Channel
+from meowcade.link.connection import SocketConnection
+from meowcade_firmware.study.protocol import HELLO, STATE, STATE_WAITING
+from meowcade_sim import child
+from meowcade_sim.process import SimOptions, SimProcess, WindowOptions, _relay
+
+
+def state_of(url):
+    connection = SocketConnection(url)
+    connection.read(bytearray(1))  # opens it
+    try:
+        return Channel(connection).ask(HELLO, 0, answer=STATE).argument
+    finally:
+        connection.close()
+
+
+def test_the_process_outlives_a_connection_and_ends_when_closed(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("select.py").write_text("raise SystemExit('a file of the lab was imported')")
+    with SimProcess(SimOptions(fast=True)) as process:
+        assert [state_of(process.url), state_of(process.url)] == [STATE_WAITING] * 2
+    assert not process.running
+
+
+def test_a_process_that_cannot_start_says_why(tmp_path):
+    (tmp_path / "broken.wav").write_text("not a sound")
+    with pytest.raises(OSError, match=r"did not start.*broken\.wav"):
+        SimProcess(SimOptions(WindowOptions(), samples=[tmp_path / "broken.wav"]))
+
+
+def test_only_the_studys_keys_and_the_operators_commands_are_passed_up(tmp_path, monkeypatch):
+    def study(board):
+        for key, mod in (pygame.K_5, 0), (pygame.K_6, 0), (pygame.K_n, pygame.KMOD_CTRL):
+            pygame.event.post(pygame.Event(pygame.KEYDOWN, key=key, mod=mod))
+        board.buttons.poll()
+        assert board.window.captured
+        board.port.close()
+        board.close()
+
+    monkeypatch.setattr(child.launcher, "study", study)
+    reading, writing = os.pipe()
+    child.serve(SimOptions(WindowOptions(), pass_keys=["K_5"]), tmp_path, writing)
+    os.close(writing)
+    events = []
+    with open(reading, "rb") as lines:
+        assert lines.readline().startswith(b"socket://127.0.0.1:")
+        _relay(lines, lambda kind, name, at_ns: events.append((kind, name)))
+    assert [event for event in events if not event[0].startswith("focus")] == [("key", "K_5"), ("next", "")]

@@ -2,6 +2,8 @@ import pytest
 from typer.testing import CliRunner
 
 from meowcade.cli import app
+from meowcade.script.level_schema import Template
+from meowcade.script.step_schema import ACTIONS, Prompt, ScriptFile
 from support.scripts import LEVEL, ROOT, game, prompt, write
 
 
@@ -49,3 +51,10 @@ def test_check_takes_levels_and_lists():
 def test_the_examples_pass_with_nothing_to_point_out(name, fact):
     output = check(ROOT / "levels" / f"{name}.json")
     assert fact in output and "Notes" not in output
+
+
+def test_the_manual_names_every_key_and_its_level_is_valid():
+    manual = (ROOT / "docs/scripts.md").read_text(encoding="utf-8")
+    models = [*ACTIONS.values(), Prompt, ScriptFile, Template]
+    assert [key for model in models for key in model.model_fields if f"`{key}`" not in manual] == []
+    assert "Notes" not in check(write("level.json", manual.split("```json")[1].split("```")[0]))

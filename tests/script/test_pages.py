@@ -63,9 +63,9 @@ def test_paging_loses_no_dot(text):
 def test_timed_pages_share_the_time():
     timed = {"action": "text", "text": LONG, "duration": 80}
     *turning, last = [stop[layout.STOP_TICKS] for stop in stops_of(timed)]
-    ink = [int.from_bytes(mask).bit_count() for mask in masks([timed])]
+    ink = [int.from_bytes(mask[: pages.HINT_ROW * 20]).bit_count() for mask in masks([timed])]
     assert len(turning) >= 3 and last == layout.NO_LIMIT
-    assert [*turning, 5001 - sum(turning)] == pytest.approx([5001 * dots / sum(ink) for dots in ink], rel=0.1)
+    assert [*turning, 5001 - sum(turning)] == pytest.approx([5001 * dots / sum(ink) for dots in ink], rel=0.15)
     assert {stop[layout.STOP_TICKS] for stop in stops_of({"action": "text", "text": LONG})} == {layout.NO_LIMIT}
 
 

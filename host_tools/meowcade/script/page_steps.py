@@ -15,7 +15,7 @@ from meowcade.script.text import Setter
 from meowcade.script.typeface import Strip
 from meowcade_firmware.study.layout import CHOICE_NEXT, NO_LIMIT
 
-# Adults read about 240 words a minute in silence (Brysbaert, 2019). Pages that set their own pace allow for slower.
+# Adults read about 240 words a minute. Pages that set their own pace allow for slower.
 READING_WORDS_PER_SECOND = 4
 _EASY_WORDS_PER_SECOND = 3
 _LOOKING_WORDS = 3  # what it costs to notice a new page
@@ -138,6 +138,6 @@ class PageMaker:
         draw, key = self.face.draw, self.face.keycap("A")
         if has_choices:
             return [draw("▲▼ move   "), key, draw(" choose")]
-        if settings.has_limit:
+        if settings.has_limit and last:
             return []
         return [draw("Press "), key, draw(" to continue" if last else " for more")]

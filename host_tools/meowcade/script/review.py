@@ -20,9 +20,8 @@ def review_script(script: Script, has_pulses: bool, findings: Findings) -> None:
             _review_prompt(prompt, step, has_pulses, place, findings)
             if isinstance(script.triggers_in, KeyboardIn) and prompt.input_key == script.triggers_in.key:
                 findings.problem(place, f"{prompt.input_key} is the trigger key, and a pulse is never a response.")
-    source, sink = script.triggers_in, script.triggers_out
-    both_serial = isinstance(source, SerialIn) and isinstance(sink, SerialOut)
-    if both_serial and source.line.port == sink.line.port and source.line != sink.line:  # type: ignore[union-attr]
+    lines = [end.line for end in (script.triggers_in, script.triggers_out) if isinstance(end, SerialIn | SerialOut)]
+    if len(lines) == 2 and lines[0].port == lines[1].port and lines[0] != lines[1]:
         place = Place(script.name) / "output_trigger_settings" / "serial_options"
         findings.problem(place, "input and output share this port, so their other serial options must be the same.")
 

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from meowcade_firmware.engine.board import Clock, after_us, elapsed_us
+from meowcade_firmware.engine.lock import call_locked
 
 TICK_MS = 16
 TICK_US = 16000
@@ -35,6 +36,8 @@ class Loop:
     def run(self, scene: Scene) -> None:
         clock = self.clock
         skipped = 0
+        draw = scene.draw
+        lockable = True
         self.restart()
         while True:
             delay_us = elapsed_us(self.due_us, clock.now_us())
@@ -52,4 +55,6 @@ class Loop:
             else:
                 skipped = 0
                 self.frames += 1
-                scene.draw()
+                lockable = lockable and call_locked(draw)
+                if not lockable:
+                    draw()

@@ -181,6 +181,7 @@ def test_a_full_board_is_refused_unchanged(meowcade):
     with attached(board):
         code, said = meowcade("flash")
     assert (code, "KB more room" in said, board.files) == (1, True, PUPILS)
+    assert board.drive_shown
 
 
 def test_nothing_is_written_if_the_backup_cannot_be(meowcade, tmp_path):

@@ -65,7 +65,8 @@ def test_without_consent_a_bootloader_is_named_with_what_to_press(meowcade, driv
     with attached(volumes=drive.volumes):
         code, said = meowcade("flash")
         assert (code, "Press its reset button once" in said, drive.copied) == (1, True, None)
-        assert "Meowbit in its bootloader" in meowcade("devices")[1]
+        for command in ["devices"], ["restore"], ["flash", "--port", drive.folder / "gone"]:
+            assert "Meowbit in its bootloader" in meowcade(*command)[1]
     assert not interpreter.cached_image_path().exists()
 
 

@@ -9,6 +9,7 @@ from unittest import mock
 import pytest
 
 from meowbit_rig.drive import Drive
+from meowcade.devices.connection import Connection
 from meowcade.devices.self_test import run_self_test
 from meowcade.errors import MeowcadeError
 from meowcade.flashing.install import Order, flash_board
@@ -105,6 +106,27 @@ def test_install_play_install_again_and_restore(tmp_path):
     assert not board.faults
 
 
+def test_a_board_stopped_in_mid_frame_can_still_read_its_files():
+    board = rig_holding(fresh_firmware())
+    board.soft_reset()
+    board.exec("from meowbit_wiring import create\nimport stm\ncreate()")
+    # As the display leaves the bus while a band is on the wire: 16 bits, DMA requests on, and the panel selected.
+    board.exec("m=stm.mem32;s=stm.SPI2;m[s]&=~0x40;m[s]|=0x800;m[s]|=0x40;m[s+4]=2;m[stm.GPIOB+24]=1<<28")
+    with wired(board), Connection(PORT) as connection:
+        assert connection.installed_build()
+        connection.soft_reset()
+        assert connection.installed_build()
+    assert not board.faults
+
+
+def test_a_game_in_python_too_new_for_the_board_is_refused_by_line(tmp_path):
+    board = rig_holding()
+    games = {"pupil_fine.py": b"import os\nos.remove('main.py')\n", "pupil_new.py": b"x = 1\n\nprint(f'{x}')\n"}
+    with pytest.raises(MeowcadeError, match=r"Line 3 of the game new\.py"):
+        flash(board, tmp_path, **games)
+    assert board.counters["flash_erases"] == 0
+
+
 def test_a_power_cut_that_erases_the_whole_drive_loses_nothing(tmp_path):
     board = rig_holding(OWNERS | {"main.py": b"# quiet"})
     before = files_on(board)
@@ -155,6 +177,22 @@ def test_cuts_in_updates_repairs_and_restores_lose_nothing(seed, tmp_path):
         cut_power(board, lambda erase=erase: board.counters["flash_erases"] >= erase, work, chance.uniform(0, 52))
     restore(board, tmp_path)
     assert (files_on(board), lost_clusters(board)) == (before, 0)
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("point", range(10))
+def test_a_pulled_cable_is_repaired_while_the_board_runs_on(point, tmp_path, install_ms):
+    board = rig_holding(OWNERS | {"main.py": b"# quiet"})
+    before = files_on(board)
+    board.at(board.ms + install_ms * (point + 0.3) / 10, board.unplug)
+    with pytest.raises(MeowcadeError):
+        flash(board, tmp_path)
+    board.plug()
+    switch_on(board)
+    flash(board, tmp_path)
+    assert_whole(board, before)
+    restore(board, tmp_path)
+    assert (files_on(board), board.faults) == (before, [])
 
 
 @pytest.fixture(scope="module")

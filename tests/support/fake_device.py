@@ -215,6 +215,7 @@ class FakeDevice:
             "binascii": binascii,
             "sys": Namespace(
                 implementation=Namespace(name=implementation),
+                platform="fake",
                 path=[],
                 stdin=Namespace(read=lambda count: self._receive(count).decode()),
                 stdout=Namespace() if circuitpython else Namespace(buffer=stream),

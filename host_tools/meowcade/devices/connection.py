@@ -28,8 +28,20 @@ except ImportError:
 print(repr((sys.implementation.name,os.uname().machine,os.uname().version,bytes(i))))
 """
 
-# A program stopped in mid-frame may have left the panel selected, on the bus that it shares with the files.
-DESELECT_PANEL = "import pyb\npyb.Pin('PB12',pyb.Pin.OUT_PP,value=1)"
+# A Meowbit stopped in mid-frame may still have its panel selected, and SPI2 in 16-bit mode. Its files are on that bus,
+# so it would read nonsense, and at the next reset try to format the drive. This comes before even `import os`, which
+# searches the drive. It lets the band's DMA end, clears the stream's flags, and empties the receiver.
+FREE_THE_BUS = """\
+import sys
+if sys.platform=='pyboard':
+ import uos,pyb,stm
+ if 'MEOWBIT' in uos.uname().machine:
+  m=stm.mem32;s=stm.SPI2
+  if m[s]&0x800:
+   m[stm.RCC+0x30]|=1<<21;pyb.delay(10);m[s+4]=0;m[stm.DMA1+12]=0x3d
+   m[s]&=~0x40;m[s]&=~0x800;m[s]|=0x40;m[s+12];m[s+8]
+  pyb.Pin('PB12',pyb.Pin.OUT_PP,value=1)
+"""
 A_IS_UP = "import pyb\nprint(pyb.Pin('PB9',pyb.Pin.IN,pyb.Pin.PULL_UP).value())"
 
 
@@ -63,8 +75,6 @@ class Connection:
         try:
             self.repl.enter()
             self.identity = self._identify()
-            if self.identity.is_kittenbot:
-                self.repl.run(DESELECT_PANEL)
         except BaseException:
             self.close()
             raise
@@ -137,7 +147,7 @@ class Connection:
         self.close()
 
     def _identify(self) -> Identity:
-        implementation, machine, version, unique_id = self.repl.value(IDENTIFY)
+        implementation, machine, version, unique_id = self.repl.value(FREE_THE_BUS + IDENTIFY)
         model = model_of(machine)
         if model is None:
             with self.repl.explained():

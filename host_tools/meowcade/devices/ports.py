@@ -54,7 +54,7 @@ def find_port(port: str | None) -> str:
         return port
     ports = [info.device for info in board_ports()]
     if not ports:
-        raise MeowcadeError(NO_BOARD)
+        raise MeowcadeError(_bootloader_advice() or NO_BOARD)
     if len(ports) > 1:
         raise MeowcadeError(f"{len(ports)} boards are attached ({', '.join(ports)}). Choose one with --port.")
     return ports[0]
@@ -64,7 +64,7 @@ def choose_ports(named: Sequence[str], everything: bool, others: int = 0) -> lis
     """The ports for a command that can serve many boards. `others` counts the boards that it found without a port."""
     found = [info.device for info in board_ports()] if everything or not named else []
     if not (named or found or others):
-        raise MeowcadeError(NO_BOARD)
+        raise MeowcadeError(_bootloader_advice() or NO_BOARD)
     if not (named or everything) and len(found) + others > 1:
         raise MeowcadeError(f"{len(found) + others} boards are attached. Add --all, or choose with --port.")
     return list({os.path.normcase(os.path.realpath(port)): port for port in [*found, *named]}.values())
@@ -118,7 +118,8 @@ def _explain(port: str, error: Exception) -> MeowcadeError:
         )
     if code in (errno.ENOENT, errno.ENODEV, errno.ENXIO) or "FileNotFoundError" in str(error):
         return PortMissingError(
-            f"There is no port {port}. Check the cable and the board's switch; `meowcade devices` lists the boards."
+            f"There is no port {port}. "
+            + (_bootloader_advice() or "Check the cable and the board's switch; `meowcade devices` lists the boards.")
         )
     if code in (errno.EACCES, errno.EPERM) and sys.platform == "linux":
         return PortForbiddenError(
@@ -126,6 +127,12 @@ def _explain(port: str, error: Exception) -> MeowcadeError:
             f"and in. Or put this line in {UDEV_RULES} and plug the board in again:\n{udev_rule()}"
         )
     return MeowcadeError(f"{port} cannot be opened as a serial port: {error}")
+
+
+def _bootloader_advice() -> str:
+    from meowcade.devices.drives import bootloaders  # slow to import, and needed only here
+
+    return " ".join(bootloader.advice for bootloader in bootloaders())
 
 
 def _group_of(port: str) -> str:

@@ -28,6 +28,10 @@ class BoardLostError(MeowcadeError):
 class BoardCodeError(MeowcadeError):
     """Code raised an exception on the board."""
 
+    def __init__(self, port: str, traceback: str) -> None:
+        super().__init__(f"The board on {port} reported {traceback.strip().splitlines()[-1]}")
+        self.traceback = traceback
+
 
 class _PatientReads:
     """mpremote expects `read` to wait for all that it asks for, while our ports time out quickly."""
@@ -160,8 +164,7 @@ class Repl(SerialTransport):  # type: ignore[misc]
         try:
             yield
         except TransportExecError as error:
-            cause = error.error_output.strip().splitlines()[-1]
-            raise BoardCodeError(f"The board on {self.device_name} reported {cause}") from error
+            raise BoardCodeError(self.device_name, error.error_output) from error
         except (TransportError, OSError) as error:
             raise BoardLostError(
                 f"The board on {self.device_name} stopped answering. Check its cable and switch, then try again."

@@ -6,6 +6,7 @@ whether a change to the board was left unfinished.
 
 import json
 import os
+import threading
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -25,6 +26,8 @@ FORMAT = 1
 MANIFEST = "backup.json"
 BACKUP_PATTERN = "[0-9][0-9][0-9][0-9]*.zip"
 DAMAGE = (OSError, EOFError, KeyError, TypeError, ValueError, zipfile.BadZipFile, zlib.error)
+
+_shelf_locks: dict[str, threading.Lock] = {}
 
 
 def default_folder() -> Path:
@@ -113,6 +116,13 @@ class Shelf:
                     for checksum in entry["checksums"]:
                         index.setdefault((checksum, entry["size"]), []).append((path, entry))
         return index
+
+
+@contextmanager
+def open_shelf(root: Path, unique_id: str) -> Iterator[Shelf]:
+    """Two boards that claim the same ID take turns, so that neither's backup overwrites the other's."""
+    with _shelf_locks.setdefault(unique_id, threading.Lock()):
+        yield Shelf(root, unique_id)
 
 
 @contextmanager

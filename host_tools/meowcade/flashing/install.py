@@ -12,10 +12,11 @@ from meowcade.devices.models import CIRCUITPYTHON, MEOWBIT, PICO, PICO_2
 from meowcade.devices.repl import BoardCodeError
 from meowcade.errors import MeowcadeError
 from meowcade.flashing import usb_drive
-from meowcade.flashing.backups import Shelf, Snapshot
+from meowcade.flashing.backups import Shelf, Snapshot, open_shelf
 from meowcade.flashing.disk import Disk, Listing, onboard_code
 from meowcade.flashing.ownership import in_our_folder, is_player_data, owners_files
 from meowcade.flashing.rewrite import STUDY_AREA, Progress, Rewrite
+from meowcade.flashing.syntax import check_syntax
 from meowcade_firmware.tools.done import READY
 
 OLDEST_CIRCUITPYTHON = 9
@@ -46,19 +47,19 @@ class WrongInterpreterError(MeowcadeError):
 def flash_board(port: str, order: Order, progress: Progress) -> str:
     """Returns a line that says what was done."""
     progress("Connecting", 0)
-    with Connection(port) as connection:
+    with Connection(port) as connection, open_shelf(order.backups, connection.identity.unique_id) as shelf:
         identity = connection.identity
         files = shipped_files(TARGETS[identity.model.name])
         files |= {f"{FOLDER}/{name}": data for name, data in order.class_files.items()}
-        shelf = Shelf(order.backups, identity.unique_id)
-        exposed = _prepare(connection, order, shelf, files, progress)
-        disk = Disk(connection)
-        listing = disk.listing()
-        current = not shelf.state.unfinished_since and _is_current(disk, listing, files)
-        rewrite = None if current else Rewrite(disk, listing, shelf, progress)
-        report = _install(rewrite, files) if rewrite else "is up to date."
+        with usb_drive.undone_if_refused(connection, lambda: bool(shelf.state.unfinished_since)):
+            exposed = _prepare(connection, order, shelf, files, progress)
+            disk = Disk(connection)
+            listing = disk.listing()
+            current = not shelf.state.unfinished_since and _is_current(disk, listing, files)
+            rewrite = None if current else Rewrite(disk, listing, shelf, progress)
+            report = _install(rewrite, files) if rewrite else "is up to date."
         progress("Starting", 1)
-        if exposed:
+        if exposed or rewrite:
             usb_drive.settle(connection)
         _show_done(connection, rewrite)
     return f"{identity}: Meowcade {files[BUILD_ID_FILE].decode()} {report}"
@@ -69,22 +70,19 @@ def _prepare(connection: Connection, order: Order, shelf: Shelf, files: Mapping[
     identity = connection.identity
     installed = connection.installed_build()
     if identity.model in (PICO, PICO_2) and not (order.trust_picos or installed or shelf.state.unfinished_since):
-        connection.resume()
         raise MeowcadeError(f"{identity} was left alone. If it has a Waveshare Pico-LCD-1.3, add --pico-lcd.")
-    exposed = usb_drive.is_exposed(connection)
-    if exposed:
-        tell("Ejecting its drive", 0)
-        usb_drive.eject(connection)
-    connection.soft_reset()
+    tell("Getting ready", 0)
+    exposed = usb_drive.quieten(connection)
     if not _can_run(connection, files):
         if identity.model is not MEOWBIT:
-            connection.resume()
             site = "circuitpython.org" if identity.model.implementation == CIRCUITPYTHON else "micropython.org"
             raise MeowcadeError(f"{identity} cannot run Meowcade. Give it the newest interpreter from {site}.")
         disk = Disk(connection)
         backup = Rewrite(disk, disk.listing(), shelf, tell).backup
-        connection.resume()
         raise WrongInterpreterError(identity, shelf, backup)
+    for name, source in order.class_files.items():
+        if name.endswith(".py"):
+            check_syntax(connection, name.removeprefix("pupil_"), source)
     if exposed:
         usb_drive.take(connection)
     return exposed

@@ -3,10 +3,9 @@
 from pathlib import Path
 
 from meowcade.devices.connection import Connection
-from meowcade.devices.models import MEOWBIT
 from meowcade.errors import MeowcadeError
 from meowcade.flashing import usb_drive
-from meowcade.flashing.backups import Shelf
+from meowcade.flashing.backups import open_shelf
 from meowcade.flashing.disk import Disk
 from meowcade.flashing.ownership import owners_files
 from meowcade.flashing.rewrite import Progress, Rewrite
@@ -15,12 +14,11 @@ from meowcade.flashing.rewrite import Progress, Rewrite
 def restore_board(port: str, backups: Path, without_backup: bool, progress: Progress) -> str:
     """Work done on the board since it was flashed stays. Returns a line that says what was done."""
     progress("Connecting", 0)
-    with Connection(port) as connection:
+    with Connection(port) as connection, open_shelf(backups, connection.identity.unique_id) as shelf:
         identity = connection.identity
-        shelf = Shelf(backups, identity.unique_id)
         installed = connection.installed_build()
-        unchanged = identity.model is MEOWBIT and not identity.is_kittenbot
-        if unchanged or not (shelf.names() or (installed and without_backup)):
+        never_written = identity.implementation != identity.model.implementation
+        if never_written or not (shelf.names() or (installed and without_backup)):
             connection.resume()
             if not installed:
                 return f"{identity} has no Meowcade on it, and was left as it is."
@@ -28,16 +26,13 @@ def restore_board(port: str, backups: Path, without_backup: bool, progress: Prog
                 f"{shelf.folder} holds no backup of this board. Use the PC that first flashed it, or name a copy "
                 "of its backups with --backups. To remove Meowcade all the same, add --without-backup."
             )
-        exposed = usb_drive.is_exposed(connection)
-        if exposed:
-            usb_drive.eject(connection)
-        connection.soft_reset()
-        if exposed:
-            usb_drive.take(connection)
-        disk = Disk(connection)
-        rewrite = Rewrite(disk, disk.listing(), shelf, progress)
-        owners = owners_files(rewrite.history())
-        count = rewrite.apply(owners, keep_study=False)
+        with usb_drive.undone_if_refused(connection, lambda: bool(shelf.state.unfinished_since)):
+            if usb_drive.quieten(connection):
+                usb_drive.take(connection)
+            disk = Disk(connection)
+            rewrite = Rewrite(disk, disk.listing(), shelf, progress)
+            owners = owners_files(rewrite.history())
+            count = rewrite.apply(owners, keep_study=False)
         shelf.remember(restored_through=rewrite.backup, unfinished_since="", expected=None)
         progress("Starting", 1)
         usb_drive.give_back(connection)

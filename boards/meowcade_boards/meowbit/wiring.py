@@ -41,8 +41,10 @@ def create(spi_hz: int = SPI_HZ, madctl: int = MADCTL, offset_x: int = OFFSET_X,
     spi = SPI(2, baudrate=spi_hz, polarity=1, phase=1)
     display = Stm32Display(clock, spi, Pin("PB12"), Pin("PA8"), offset_x, offset_y)
     display.set_palette(PALETTE)
-    display.show(Canvas(0, bytearray(0), False))  # the panel's memory is random at power-on
-    display.wait()
+    try:
+        display.show(Canvas(0, bytearray(0), False))  # the panel's memory is random at power-on
+    finally:
+        display.wait()  # even after Ctrl-C: a reset that finds the bus taken formats the drive
     triggers = Stm32Triggers("PA0", "PA1", 2)  # P0 and P1 on the edge connector
     names = "PA7 PB2 PA6 PA5 PB9 PC3 PC15"  # left, right, up, down, A, B, menu
     buttons = Stm32Buttons([Pin(name, Pin.IN, Pin.PULL_UP) for name in names.split()], triggers)

@@ -41,7 +41,7 @@ def save_sound(name, hz, width=2, channels=1):
 
 
 def tunes(pack):
-    return words(pack, words(pack)[layout.HEADER_TUNES])
+    return list(memoryview(pack)[words(pack)[layout.HEADER_TUNES] :].cast("h"))
 
 
 @pytest.mark.parametrize("name", ["mine.png", "mine.gif", "data/mine.png", "triangle.png"])

@@ -9,7 +9,7 @@ from meowcade_firmware.engine.palette import DARK_RED, LIGHT_GREY, PALETTE, WHIT
 
 _COLUMNS = WIDTH // GLYPH_PITCH
 _ROWS = 7
-PART_LINES = 500  # see the build's linker
+NAMES_FILE = "names.txt"  # in a linked build, a line for each module: its chunk, its name, then short=real for each function
 _PATIENCE_US = 500_000  # with a PC that is not reading
 
 
@@ -46,13 +46,17 @@ def _traceback(error: Exception) -> str:
 
 
 def _unlinked(line: str) -> str:
-    """Turns a traceback's place in a chunk of modules into the place in the source."""
+    """Turns a traceback's place in a linked build into the source's module and function."""
     try:
         _, chunk, rest = line.split('"')
-        part, number = divmod(int(rest.split()[2].rstrip(",")), PART_LINES)
-        return '  File "%s", line %d' % (__import__("parts").PARTS[chunk][part], number)
-    except (ImportError, LookupError, ValueError):
-        return line
+        with open(__file__[: __file__.rfind("/") + 1] + NAMES_FILE) as names:
+            for entry in names:
+                _, found, real = entry.partition(" %s=" % rest.split()[-1])
+                if found and entry.split(" ", 1)[0] == chunk:
+                    return '  File "%s", in %s' % (entry.split(" ", 2)[1], real.split()[0])
+    except (OSError, ValueError):
+        pass
+    return line
 
 
 def _wrap(text: str) -> list[str]:

@@ -35,7 +35,7 @@ FLAG_PHOTODIODE = 4
 FLAG_TTL_IN = 8
 FLAG_FIXED_LEVELS = 16  # some step is a `game`
 
-# The tunes record begins with the index of each stock effect, then that of the music. A tune is its sample number
+# The tunes record alone has 16-bit words. It begins with the index of each stock effect, then that of the music. A tune is its sample number
 # (-1 for none), then hertz and ticks for each note, then 0, 0. The music is last, and has only its notes.
 TUNE_CRYSTAL = 0
 TUNE_DEATH = 1
@@ -76,12 +76,14 @@ STOP_TITLE_ROWS = 3  # the mask's first rows are drawn in INK_TITLE,
 STOP_HINT_ROW = 4  # and those from this one on in INK_HINT
 STOP_TICKS = 5  # the page turns by itself after this long, or NO_LIMIT
 STOP_CHOICE = 6  # a survey option's number from 1, CHOICE_NEXT, or 0 for a page that is only read
-STOP_TOP = 7  # the rows that the choice takes. The board draws its marker in the columns left of CHOICE_LEFT
+STOP_TOP = 7  # the rows that the choice takes. The mask has an option's box, which the board fills
 STOP_HEIGHT = 8
 STOP_WORDS = 9
 
 CHOICE_NEXT = -1
 CHOICE_LEFT = 14
+BOX_PLACE = 3  # from the left edge, and from the choice's top
+BOX_SIDE = 7
 PAGE_MASK_BYTES = 2560
 
 # Game steps
@@ -117,7 +119,8 @@ ART_ASTEROID_SMALL = 3  # scaled to asteroids of up to 11 pixels
 ART_ASTEROID_MEDIUM = 4  # up to 19
 ART_ASTEROID_LARGE = 5
 ART_CRYSTAL = 6  # the plain one, then colours 1 to 5
-ART_WORDS = 12
+ART_RING = 12  # in INK_SHIELD
+ART_WORDS = 13
 
 PROMPT_KEY = 0
 PROMPT_PICTURE = 1  # its place in the sheet, or -1

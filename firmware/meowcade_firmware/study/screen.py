@@ -3,9 +3,10 @@
 from array import array
 
 from meowcade_firmware.engine.canvas import HEIGHT, PALETTE_COLOURS, WIDTH, Canvas
-from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play, outline
+from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play
 from meowcade_firmware.study.layout import (
-    CHOICE_LEFT,
+    BOX_PLACE,
+    BOX_SIDE,
     FADED,
     FLAG_PHOTODIODE,
     FLAG_TRIGGER_BLINK,
@@ -102,11 +103,8 @@ class Screen:
         if step[stop + STOP_CHOICE]:
             canvas.rect(0, step[stop + STOP_TOP], WIDTH, step[stop + STOP_HEIGHT], INK_PANEL)
         for other in range(STEP_STOPS, pages.last + 1, STOP_WORDS):
-            if step[other + STOP_CHOICE] > 0 and step[other + STOP_SHEET] == self.sheet_offset:
-                top = step[other + STOP_TOP] + min(step[other + STOP_HEIGHT] - 7 >> 1, 3)
-                outline(canvas, CHOICE_LEFT - 7 >> 1, top, 7, INK_HINT)
-                if step[other + STOP_CHOICE] == pages.answer:
-                    canvas.rect(CHOICE_LEFT - 5 >> 1, top + 1, 5, 5, INK_GOOD)
+            if 0 < step[other + STOP_CHOICE] == pages.answer and step[other + STOP_SHEET] == self.sheet_offset:
+                canvas.rect(BOX_PLACE, step[other + STOP_TOP] + BOX_PLACE, BOX_SIDE, BOX_SIDE, INK_GOOD)
         body, hint = step[stop + STOP_TITLE_ROWS], step[stop + STOP_HINT_ROW]
         canvas.mask(0, 0, WIDTH, body, 0, INK_TITLE)
         canvas.mask(0, body, WIDTH, hint - body, body * MASK_PITCH, INK_TEXT)

@@ -21,8 +21,11 @@ def short_names(taken: Iterable[str] = ()) -> Iterator[str]:
     return (name for name in names if name not in avoided)
 
 
-def shorten_attributes(trees: Mapping[str, ast.Module], kept: set[str]) -> dict[str, str]:
-    """Gives no new name to those in `kept`, nor to any that no class of ours defines."""
+def shorten_attributes(trees: Mapping[str, ast.Module], kept: set[str], apart: list[set[str]]) -> dict[str, str]:
+    """Gives no new name to those in `kept`, nor to any that no class of ours defines.
+
+    The names in each set of `apart` stay distinct.
+    """
     families = _families([node for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.ClassDef)])
     uses = Counter(node.attr for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.Attribute))
     defined = set().union(*families)
@@ -32,7 +35,7 @@ def shorten_attributes(trees: Mapping[str, ast.Module], kept: set[str]) -> dict[
     unique = set().union(*(family for family in families if "__getattr__" in family))
     short: dict[str, str] = {}
     for name in sorted(renamed, key=lambda name: (name not in unique, -sum(name in f for f in families), name)):
-        rivals = unique.union(*(family for family in families if name in family))
+        rivals = unique.union(*(group for group in families + apart if name in group))
         used = {short[rival] for rival in rivals if rival in short}
         short[name] = next(candidate for candidate in short_names(taken) if candidate not in used)
     return short

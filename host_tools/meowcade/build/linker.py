@@ -1,68 +1,90 @@
 """Makes lowered firmware small enough for a Meowbit, where every module and every distinct name stays in the heap.
 
 Modules are joined into chunks, and all names that nothing outside the firmware uses become one or two letters.
-A chunk's nth module starts at line n * PART_LINES, and the module `parts` lists them, so a crash still names its place.
+Line numbers go too. A list of each chunk's functions, which only a crash report reads, gives back their real names.
 """
 
 import ast
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 
 from meowcade.build.argument_tables import free_tables
 from meowcade.build.attributes import class_names, short_names, shorten_attributes
 from meowcade.build.chunks import find_chunks
-from meowcade.build.lower import unparse_in_place
-from meowcade.build.shedding import STAGE_ROOTS, unneeded
-from meowcade.errors import MeowcadeError
-from meowcade_firmware.engine.crash_report import PART_LINES
+from meowcade.build.shedding import STAGE_ROOTS, Place, unneeded
+from meowcade_firmware.engine.crash_report import NAMES_FILE
 
 # Pupils' games and the PC's tools call these classes by name, and a board or a game is made by `create`.
 PUPILS_CLASSES = {"PupilCanvas", "PupilGame", "PupilKit", "Random"}  # their arguments keep their names too
 PUBLIC_CLASSES = {"Board", "Canvas", "Kit", "Sound"} | PUPILS_CLASSES
 PUBLIC_NAMES = {"create"}
 ARGUMENT_NAMES = 12
+MOST_GLOBALS = 400
 
 
 def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
-    """Takes and gives source by its name on the board."""
+    """Takes and gives source by its name on the board. NAMES_FILE is among what it gives."""
     trees = {name: ast.parse(source) for name, source in sources.items()}
     chunks = find_chunks(trees, roots)
-    given = {
-        node.arg for tree in trees.values() for node in ast.walk(tree) if isinstance(node, ast.keyword) and node.arg
-    }
-    keywords = given | _pupils_keywords(trees)
-    kept = _kept_names(trees) | {name for name in keywords if len(name) < 3}
-    attributes = shorten_attributes(trees, kept | _names_for_drivers(trees))
-    chunk_of = {module: chunk for chunk, modules in chunks.items() for module in modules}
-    spaces = {chunk: _Globals(chunk, kept) for chunk in chunks}
-    for root in roots:
-        spaces[chunk_of[root]].kept = kept | {name for name in _bound(trees[root].body) if not name.startswith("_")}
-    origins = {module: _origins(module, tree, trees) for module, tree in trees.items()}
-    for module, tree in trees.items():
-        spaces[chunk_of[module]].in_classes |= {origins[module].get(name) for name in _read_in_class_bodies(tree)}
+    functions = {chunk: [place for module in chunks[chunk] for place in _functions(module, trees)] for chunk in chunks}
     stages = [unneeded(trees, stage_roots) for stage_roots in STAGE_ROOTS]
+    names = _Names(
+        trees, chunks, roots, [{name for _, owner, name in places if owner} for places in functions.values()]
+    )
     linked = {}
     for chunk, modules in chunks.items():
-        body = []
-        for index, module in enumerate(modules):
-            if sources[module].count("\n") >= PART_LINES:
-                raise MeowcadeError(f"{module} has more than {PART_LINES} lines. Split it.")
-            renamer = _Renamer(
-                module, origins, {name: spaces[chunk_of[name]] for name in trees}, attributes, kept, given
-            )
-            body += ast.increment_lineno(renamer.visit(trees[module]), index * PART_LINES).body
-        linked[chunk] = unparse_in_place(ast.Module(body + free_tables(body, keywords), []))
+        body = [statement for module in modules for statement in _Renamer(module, names).visit(trees[module]).body]
+        linked[chunk] = ast.unparse(ast.Module(body + free_tables(body, names.keywords), []))
+    for number, stage in enumerate(stages):
+        paths = {chunk: [names.path(*place) for place in stage if place[0] in chunks[chunk]] for chunk in chunks}
+        listing = ";".join(" ".join([chunk, *paths[chunk]]) for chunk in chunks if paths[chunk])
+        linked[f"unneeded{number}"] = f"NAMES = {listing.encode()!r}"
+    lines = []
+    for chunk, places in functions.items():
+        for module, own in itertools.groupby(places, lambda place: place[0]):
+            pairs = {f"{names.path(*place).rpartition('.')[2]}={place[2]}" for place in own if place[2] != "__init__"}
+            lines.append(" ".join([chunk, module, *sorted(pairs)]) + "\n")
+    return linked | {NAMES_FILE: "".join(lines)}
 
-    def path(module: str, owner: str, name: str) -> str:
-        space = spaces[chunk_of[module]]
-        return f"{space.name((module, owner))}.{attributes.get(name, name)}" if owner else space.name((module, name))
 
-    lines = [
-        [" ".join([chunk, *(path(*place) for place in stage if chunk_of[place[0]] == chunk)]) for chunk in chunks]
-        for stage in stages
-    ]
-    lists = {f"unneeded{stage}": [line for line in lines[stage] if " " in line] for stage in range(len(stages))}
-    linked |= {name: f"NAMES = {';'.join(names).encode()!r}\n" for name, names in lists.items()}
-    return linked | {"parts": f"PARTS = {chunks!r}\n"}
+class _Names:
+    """What everything is called once linked."""
+
+    def __init__(
+        self,
+        trees: Mapping[str, ast.Module],
+        chunks: Mapping[str, list[str]],
+        roots: Sequence[str],
+        methods: list[set[str]],
+    ) -> None:
+        nodes = (node for tree in trees.values() for node in ast.walk(tree))
+        self.given = {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}  # as keywords
+        self.keywords = self.given | _pupils_keywords(trees)
+        self.kept = _kept_names(trees) | {name for name in self.keywords if len(name) < 3}
+        self.attributes = shorten_attributes(trees, self.kept | _names_for_drivers(trees), methods)
+        self.origins = {module: _origins(module, tree, trees) for module, tree in trees.items()}
+        self.spaces: dict[str, _Globals] = {}
+        for (chunk, modules), own in zip(chunks.items(), methods, strict=True):
+            entries = {name for name in _bound(trees[chunk].body) if chunk in roots and not name.startswith("_")}
+            space = _Globals(chunk, self.kept | entries, {self.attributes.get(name, name) for name in own})
+            for module in modules:
+                self.spaces[module] = space
+                space.functions |= {(module, name) for _, owner, name in _functions(module, trees) if not owner}
+                space.in_classes |= {self.origins[module].get(name) for name in _read_in_class_bodies(trees[module])}
+
+    def path(self, module: str, owner: str, name: str) -> str:
+        space = self.spaces[module]
+        return (
+            f"{space.name((module, owner))}.{self.attributes.get(name, name)}" if owner else space.name((module, name))
+        )
+
+
+def _functions(module: str, trees: Mapping[str, ast.Module]) -> Iterator[Place]:
+    for node in trees[module].body:
+        if isinstance(node, ast.FunctionDef):
+            yield module, "", node.name
+        elif isinstance(node, ast.ClassDef):
+            yield from ((module, node.name, item.name) for item in node.body if isinstance(item, ast.FunctionDef))
 
 
 def _pupils_keywords(trees: Mapping[str, ast.Module]) -> set[str]:
@@ -126,40 +148,31 @@ def _origins(module: str, tree: ast.Module, trees: Mapping[str, ast.Module]) -> 
 class _Globals:
     """The short names of one chunk's globals."""
 
-    def __init__(self, chunk: str, kept: set[str]) -> None:
+    def __init__(self, chunk: str, kept: set[str], methods: set[str]) -> None:
         self.chunk = chunk
-        self.kept = kept
         self.imported: set[tuple[str, str]] = set()
+        self.functions: set[tuple[str, str]] = set()  # in a traceback, these must not look like methods
         self.in_classes: set[tuple[str, str] | None] = set()  # there, a member's short name could hide theirs
+        self._kept = kept
+        self._methods = methods
         self._names: dict[tuple[str, str], str] = {}
-        self._fresh = short_names(kept)
-        for _ in range(ARGUMENT_NAMES):
-            next(self._fresh)
+        self._free = list(itertools.islice(short_names(kept), ARGUMENT_NAMES, MOST_GLOBALS))
 
     def name(self, origin: tuple[str, str]) -> str:
+        if origin[1] in self._kept and origin[0] == self.chunk:
+            return origin[1]
         if origin not in self._names:
-            keeps = origin[1] in self.kept and origin[0] == self.chunk
-            self._names[origin] = origin[1] if keeps else next(self._fresh) + "_" * (origin in self.in_classes)
+            name = next(name for name in self._free if not (origin in self.functions and name in self._methods))
+            self._free.remove(name)
+            self._names[origin] = name + "_" * (origin in self.in_classes)
         return self._names[origin]
 
 
 class _Renamer(ast.NodeTransformer):
-    def __init__(
-        self,
-        module: str,
-        origins: Mapping[str, Mapping[str, tuple[str, str]]],
-        spaces: Mapping[str, _Globals],
-        attributes: Mapping[str, str],
-        kept: set[str],
-        given: set[str],
-    ) -> None:
-        self.given = given  # as keywords
-        self.origins = origins
-        self.spaces = spaces
-        self.attributes = attributes
-        self.kept = kept
-        self.own = origins[module]
-        self.space = spaces[module]
+    def __init__(self, module: str, names: _Names) -> None:
+        self.names = names
+        self.own = names.origins[module]
+        self.space = names.spaces[module]
         self.locals: dict[str, str] = {}  # of the functions, or the class body, that enclose the node
 
     def rename(self, name: str) -> str:
@@ -182,7 +195,7 @@ class _Renamer(ast.NodeTransformer):
     visit_Nonlocal = visit_Global  # noqa: N815
 
     def visit_Attribute(self, node: ast.Attribute) -> ast.AST:
-        node.attr = self.attributes.get(node.attr, node.attr)
+        node.attr = self.names.attributes.get(node.attr, node.attr)
         return self.generic_visit(node)
 
     def visit_ExceptHandler(self, node: ast.ExceptHandler) -> ast.AST:
@@ -193,12 +206,12 @@ class _Renamer(ast.NodeTransformer):
         return ast.alias(node.name, self.rename(node.asname or node.name))
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.AST | list[ast.ImportFrom]:
-        if node.module not in self.origins:
+        if node.module not in self.names.origins:
             return self.generic_visit(node)
         statements = []
         for alias in node.names:
-            origin = self.origins[node.module][alias.name]
-            source, name = self.spaces[origin[0]], alias.asname or alias.name
+            origin = self.names.origins[node.module][alias.name]
+            source, name = self.names.spaces[origin[0]], alias.asname or alias.name
             if name not in self.locals:
                 if source is self.space or origin in self.space.imported:
                     continue
@@ -212,7 +225,7 @@ class _Renamer(ast.NodeTransformer):
         node.name = self.rename(node.name)
         node.bases = [self.visit(base) for base in node.bases]
         outer = self.locals
-        members = {name: self.attributes.get(name, name) for name in _bound(node.body)}
+        members = {name: self.names.attributes.get(name, name) for name in _bound(node.body)}
         for statement in node.body:
             if isinstance(statement, ast.FunctionDef):
                 statement.name = members[statement.name]
@@ -236,9 +249,9 @@ class _Renamer(ast.NodeTransformer):
         shared = {name for item in nodes if isinstance(item, ast.Global | ast.Nonlocal) for name in item.names}
         # Only arguments' names reach the board. Other locals just have to stay out of the way.
         self.locals = outer | {name: f"{name}_{len(outer)}" for name in _bound(body) if name not in shared}
-        fresh = (name for name, _ in zip(short_names(self.kept), range(ARGUMENT_NAMES), strict=False))
+        fresh = (name for name, _ in zip(short_names(self.names.kept), range(ARGUMENT_NAMES), strict=False))
         for argument in (item.arg for item in ast.walk(node.args) if isinstance(item, ast.arg)):
-            free = for_pupils or argument in self.given or argument == "self"
+            free = for_pupils or argument in self.names.given or argument == "self"
             self.locals[argument] = argument if free else next(name for name in fresh if name not in outer.values())
         self.generic_visit(node)
         node.args.defaults = defaults

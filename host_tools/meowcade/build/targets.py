@@ -13,7 +13,7 @@ class Target:
 TARGETS = {
     target.name: target
     for target in (
-        Target("meowbit", ("-c", "1.11", "-march=armv7m"), linked=True),
+        Target("meowbit", ("-c", "1.11", "-march=armv7m", "-O3"), linked=True),
         Target("pico", ("-march=armv6m",)),
         Target("pico2", ("-march=armv7emsp",)),
         Target("pybadge", None),

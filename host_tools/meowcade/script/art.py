@@ -134,6 +134,9 @@ def asteroid(size: int) -> Picture:
     return _painted(size, colour_at)
 
 
+RING = _painted(13, lambda x, y: layout.INK_SHIELD if 0.83 < math.hypot(x, y) <= 1 else 0)
+
+
 def _outlined(size: int, depth: Callable[[float, float], float], fill: int) -> Picture:
     """A shape with a white edge, which no crystal has. `depth` is how far a point lies inside it."""
     edge = 2 / size * max(1, size // 12)

@@ -1,6 +1,7 @@
 """Checks a study and compiles it into a pack for the board and a plan for the PC."""
 
 import secrets
+from array import array
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -155,7 +156,7 @@ def _pack(script: Script, maps: dict[int, KeyMap], assets: Assets, setter: Sette
             message = f"here the study passes the limit of {limits.PACK_BYTES >> 20} MB, or 400 pages. Split it in two."
             raise setter.findings.fatal(step.place, message)
     tunes = assets.tunes_record()
-    packer.header[layout.HEADER_TUNES] = packer.add_words(tunes)
+    packer.header[layout.HEADER_TUNES] = packer.add_bytes(array("h", tunes).tobytes())
     packer.header[layout.HEADER_TUNE_WORDS] = len(tunes)
     packer.add_steps([records[step.number] for step in script.running_order])
     assets.note_unused()

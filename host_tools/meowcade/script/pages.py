@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from meowcade.script.sheets import Art
 from meowcade.script.text import Line
 from meowcade.script.typeface import ASCENT, DESCENT, Strip, Typeface, join
 from meowcade_firmware.engine.canvas import HEIGHT, WIDTH
-from meowcade_firmware.study.layout import CHOICE_LEFT
+from meowcade_firmware.study.layout import BOX_PLACE, BOX_SIDE, CHOICE_LEFT, CHOICE_NEXT
 
 MARGIN = 4
 TEXT_WIDTH = WIDTH - 2 * MARGIN
@@ -81,6 +81,9 @@ def option_block(lines: Sequence[Line | None], choice: int) -> Block:
     # An option stands beside its marker, whichever way it reads.
     drawn = [line._replace(right_to_left=False) for line in lines if line] or [Line(Typeface().draw(" ").image, 0)]
     mask = _stack(drawn, OPTION_LEFT, _OPTION_PADDING)
+    if choice != CHOICE_NEXT:
+        far = BOX_PLACE + BOX_SIDE - 1
+        ImageDraw.Draw(mask).rounded_rectangle((BOX_PLACE, BOX_PLACE, far, far), 1, outline=1)
     return Block(mask.height, mask, sum(line.words for line in drawn), choice=choice)
 
 

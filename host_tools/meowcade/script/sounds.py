@@ -43,6 +43,7 @@ MUSIC = _notes("""
     C4:4 -:20 G3:4 -:20 E4:4 -:8 F4:4 -:8 G4:4 -:20 A3:4 -:20 E4:4 -:20 C#4:4 -:44
 """)
 
+_MOST_TICKS = 32767
 _LASER = [(2400, 1), (1900, 1), (1500, 1), (1200, 1), (950, 1), (750, 2), (600, 2), (0, 6)]
 _NAMED = {"lazer.wav": _LASER, "lazer-old1.wav": _LASER, **dict(EFFECTS.values())}
 STOCK_SOUNDS = ("tone440.wav", "tone659.wav", "tone146.wav", *_NAMED)
@@ -78,4 +79,4 @@ def main_pitch(data: bytes) -> Notes:
     hertz = numpy.fft.rfftfreq(size, 1 / rate)
     strength[(hertz < LEAST_HZ) | (hertz > MOST_HZ)] = 0
     pitch = round(float(hertz[strength.argmax()])) if strength.any() else 0
-    return [(pitch, max(1, round(frames / rate * 1000 / TICK_MS)))]
+    return [(pitch, min(max(1, round(frames / rate * 1000 / TICK_MS)), _MOST_TICKS))]

@@ -84,6 +84,7 @@ def _game_sheet(step: ReadStep, settings: Play, assets: Assets) -> tuple[Sheet, 
     arts: list[Art | None] = [assets.game_picture(name) for name in ("cursor.png", "shield.png", "clock.png")]
     arts += [assets.asteroid(size) for size in art.ASTEROID_SIZES]
     arts += [assets.game_picture(art.CRYSTAL_NAMES[colour if colour in colours else 0]) for colour in range(6)]
+    arts.append(art.RING)
     for index, prompt in enumerate(step.prompts):
         size = max(_LEAST_PROMPT_PIXELS, _pixels(prompt.diameter))
         arts.append(assets.prompt_picture(prompt.image, size, step.place / "reaction_prompts" / index / "image"))

@@ -26,6 +26,7 @@ from meowcade_firmware.study.layout import (
 
 SHIPS = 3
 MOST_SHIPS = 5
+LABEL_SHAPES = 6
 CRYSTAL_POINTS = 10
 PAR_SECONDS_A_CRYSTAL = 4
 
@@ -54,7 +55,9 @@ class Impact:
         store.read(step[STEP_SHEET], sheet, len(sheet))
         self.palette = bytearray(3 * PALETTE_COLOURS)
         store.read(step[STEP_PALETTE], self.palette, len(self.palette))
-        self.canvas = kit.canvas(pack.header[HEADER_MOST_ASTEROIDS] + PLAY_SHAPES + MOST_SHIPS, sheet, False)
+        self.canvas = kit.canvas(
+            pack.header[HEADER_MOST_ASTEROIDS] + PLAY_SHAPES + MOST_SHIPS + LABEL_SHAPES, sheet, False
+        )
         self.tunes = Tunes(pack, kit.sound)
         self.play = Play(pack, Ship())
         self.restart()

@@ -1,6 +1,7 @@
 """A pack's tunes."""
 
-from meowcade_firmware.engine.pool import words
+from array import array
+
 from meowcade_firmware.engine.sound import Sound
 from meowcade_firmware.games.asteroid_impact.pack import Pack
 from meowcade_firmware.study.layout import HEADER_TUNE_WORDS, HEADER_TUNES, TUNE_MUSIC
@@ -12,8 +13,8 @@ PROMPT_PRIORITY = 2
 class Tunes:
     def __init__(self, pack: Pack, sound: Sound) -> None:
         self.sound = sound
-        notes = words(pack.header[HEADER_TUNE_WORDS])
-        pack.load(pack.header[HEADER_TUNES], notes)
+        notes = array("h", range(pack.header[HEADER_TUNE_WORDS]))
+        pack.reader.read(pack.header[HEADER_TUNES], notes, 2 * len(notes))
         self.music = notes[notes[TUNE_MUSIC] :]
         self.notes = notes[: notes[TUNE_MUSIC]]
 

@@ -20,6 +20,7 @@ from meowcade_firmware.games.asteroid_impact.records import (
 from meowcade_firmware.study.layout import (
     ART_ASTEROID_SMALL,
     ART_CRYSTAL,
+    ART_RING,
     ART_SHIP,
     INK_BAD,
     INK_FLAME,
@@ -35,7 +36,7 @@ from meowcade_firmware.study.layout import (
 STATUS_TOP = FIELD_HEIGHT >> UNITS_PER_PIXEL_SHIFT
 STATUS_TEXT_TOP = STATUS_TOP + 5
 BLINK_MS = 2000
-PLAY_SHAPES = 36  # the most that `draw_play` takes, besides asteroids and crystals
+PLAY_SHAPES = 24  # the most that `draw_play` takes, besides asteroids and crystals
 
 
 def centred(canvas: Canvas, top: int, text: bytes, colour: int, scale: int) -> None:
@@ -46,12 +47,6 @@ def banner(canvas: Canvas, text: bytes, colour: int) -> None:
     canvas.rect(0, 42, WIDTH, 28, colour)
     canvas.rect(0, 43, WIDTH, 26, INK_PANEL)
     centred(canvas, 49, text, colour, 2)
-
-
-def outline(canvas: Canvas, left: int, top: int, side: int, colour: int) -> None:
-    for far in range(2):
-        canvas.rect(left + 1, top + far * (side - 1), side - 2, 1, colour)
-        canvas.rect(left + far * (side - 1), top + 1, 1, side - 2, colour)
 
 
 def draw_play(canvas: Canvas, play: Play, fade: int) -> None:
@@ -76,7 +71,7 @@ def draw_play(canvas: Canvas, play: Play, fade: int) -> None:
             fade,
         )
     _draw_status(canvas, play)
-    _draw_ship(canvas, play, step[art + ART_SHIP], fade)
+    _draw_ship(canvas, play, step[art + ART_SHIP], step[art + ART_RING], fade)
     if play.banner_ticks:
         if play.state == STATE_DEAD:
             banner(canvas, b"Crashed!", INK_BAD)
@@ -101,13 +96,13 @@ def _draw_centred(canvas: Canvas, x: int, y: int, least: int, picture: int, fade
     canvas.stretched(x - (width >> 1), y - (height >> 1), width, height, picture, fade)
 
 
-def _draw_ship(canvas: Canvas, play: Play, picture: int, fade: int) -> None:
+def _draw_ship(canvas: Canvas, play: Play, picture: int, ring: int, fade: int) -> None:
     ship = play.ship
     x = ship.x >> UNITS_PER_PIXEL_SHIFT
     y = ship.y >> UNITS_PER_PIXEL_SHIFT
     if play.banner_ticks and play.state == STATE_DEAD:
-        radius = min(66 - play.banner_ticks >> 1, 9)
-        outline(canvas, x - radius, y - radius, 2 * radius + 1, INK_FLAME + fade)
+        _draw_centred(canvas, x, y, min(76 - play.banner_ticks | 1, 27), ring, fade + INK_FLAME - INK_SHIELD)
+        canvas.rect(x - 1, y - 1, 3, 3, INK_TITLE + fade)
         return
     if (ship.run_x or ship.run_y) and not play.banner_ticks:
         back_x = (ship.run_x < 0) - (ship.run_x > 0)
@@ -118,7 +113,7 @@ def _draw_ship(canvas: Canvas, play: Play, picture: int, fade: int) -> None:
     _draw_centred(canvas, x, y, 0, picture, fade)
     if play.power == POWER_ACTIVE and play.power_kind == POWERUP_SHIELD:
         warning = play.power_ticks < WARNING_TICKS and play.power_ticks & 4
-        outline(canvas, x - 6, y - 6, 13, (INK_BAD if warning else INK_SHIELD) + fade)
+        _draw_centred(canvas, x, y, 0, ring, fade + (INK_BAD - INK_SHIELD if warning else 0))
 
 
 def _draw_status(canvas: Canvas, play: Play) -> None:

@@ -15,6 +15,7 @@ from meowcade_boards.drivers.stm32_basics import (
 )
 from meowcade_boards.drivers.stm32_buttons import Stm32Buttons
 from meowcade_boards.drivers.stm32_display import Stm32Display
+from meowcade_boards.drivers.stm32_idle_cache import idle_words
 from meowcade_boards.drivers.stm32_store import Stm32Store
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.canvas import Canvas
@@ -53,4 +54,5 @@ def create(spi_hz: int = SPI_HZ, madctl: int = MADCTL, offset_x: int = OFFSET_X,
     buzzer = Stm32Buzzer(4, 3, Pin("PB8"))
     board = Board("meowbit", clock, display, buttons, buzzer, Stm32Port(), Stm32Store(display.wait), triggers)
     board.lasting_buffer = display.lasting_buffer
+    board.lasting_words = idle_words
     return board

@@ -4,6 +4,8 @@ from array import array
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Protocol
 
+from meowcade_firmware.engine.pool import words
+
 if TYPE_CHECKING:
     from meowcade_firmware.engine.canvas import Canvas
 
@@ -139,8 +141,10 @@ class Board:
         self.port = port
         self.store = store
         self.pins = pins
-        # Makes a buffer that is never freed, and may hold anything at first. A board may have room outside its heap.
+        # For a study's large buffers, which are never freed: a board may have room for them outside its heap.
+        # The bytes may hold anything at first. The words are zero, and the store must not be written once they exist.
         self.lasting_buffer: Callable[[int], bytearray] = bytearray
+        self.lasting_words: Callable[[int], array[int]] = words
 
 
 def elapsed_us(earlier: int, later: int) -> int:

@@ -13,6 +13,8 @@ The first shape is at FIRST. No shape reaches outside its box. A frame is compar
 so least is sent when shapes keep their places: put those that come and go last, or hold a place with a FORM of 0.
 """
 
+from array import array
+from collections.abc import Callable
 from typing import Any
 
 from meowcade_firmware.engine.font import FONT
@@ -130,11 +132,13 @@ class Canvas:
     Without `curves` there is no `disc`, `ring`, `line` or `dots`, and their code stays out of the heap.
     """
 
-    def __init__(self, capacity: int, sheet: bytes | bytearray, curves: bool = True) -> None:
+    def __init__(
+        self, capacity: int, sheet: bytes | bytearray, curves: bool = True, pool: "Callable[[int], array[int]]" = words
+    ) -> None:
         self.sheet: Any = sheet  # as it was given, so a bytearray can still be changed
-        self.shapes = words(FIRST + capacity * SHAPE_WORDS)
+        self.shapes = pool(FIRST + capacity * SHAPE_WORDS)
         self.shapes[LIMIT] = len(self.shapes)
-        self.shown = words(1 + capacity * SHOWN_WORDS)
+        self.shown = pool(1 + capacity * SHOWN_WORDS)
         self.whole_rows = False  # a painter needs every window to be as wide as the screen
         # A kernel for each kind, then what each reads.
         self.painters: list[Any] = [paint_rect, paint_picture, paint_mask, paint_text] + [None] * 5 + [FONT] * KINDS

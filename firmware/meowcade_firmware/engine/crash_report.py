@@ -9,7 +9,9 @@ from meowcade_firmware.engine.palette import DARK_RED, LIGHT_GREY, PALETTE, WHIT
 
 _COLUMNS = WIDTH // GLYPH_PITCH
 _ROWS = 7
-NAMES_FILE = "names.txt"  # in a linked build, a line for each module: its chunk, its name, then short=real for each function
+NAMES_FILE = (
+    "names.txt"  # in a linked build, a line for each module: its chunk, its name, then short=real for each function
+)
 _PATIENCE_US = 500_000  # with a PC that is not reading
 
 

@@ -27,9 +27,8 @@ from meowcade_firmware.study.pages import Pages
 from meowcade_firmware.study.protocol import CHECKSUM_MODULUS
 
 if TYPE_CHECKING:
-    from meowcade_firmware.games.asteroid_impact.adaptive import AdaptivePlay
-    from meowcade_firmware.study.prompts import Prompts
-    from meowcade_firmware.study.scripted import ScriptedInput
+    from meowcade_firmware.games.asteroid_impact import adaptive
+    from meowcade_firmware.study import prompts, scripted
 
 
 class Study:
@@ -43,9 +42,9 @@ class Study:
         self.pages = Pages(pack.step, header[HEADER_INPUTS] > 0)
         self.fixed = Play(pack, self.ship) if header[HEADER_FLAGS] & FLAG_FIXED_LEVELS else None
         # Code that this study does not use stays out of the heap.
-        self.adaptive: AdaptivePlay | None = None
-        self.all_prompts: Prompts | None = None
-        self.script: ScriptedInput | None = None
+        self.adaptive: adaptive.AdaptivePlay | None = None
+        self.all_prompts: prompts.Prompts | None = None
+        self.script: scripted.ScriptedInput | None = None
         if header[HEADER_MOST_TEMPLATE_WORDS]:
             from meowcade_firmware.games.asteroid_impact.adaptive import AdaptivePlay
 
@@ -59,7 +58,7 @@ class Study:
 
             self.script = ScriptedInput(pack, header[HEADER_INPUTS])
         self.play: Play | None = None  # these two are of the present step
-        self.prompts: Prompts | None = None
+        self.prompts: prompts.Prompts | None = None
         self.next_step = header[HEADER_FIRST_STEP]
         self.position = -1  # in running order
         self.step_ticks = self.pulses = self.events = self.checksum = 0

@@ -2,6 +2,7 @@
 
 from array import array
 
+from meowcade_firmware.engine.board import Display
 from meowcade_firmware.engine.canvas import HEIGHT, PALETTE_COLOURS, WIDTH, Canvas
 from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play
 from meowcade_firmware.study.layout import (
@@ -55,24 +56,27 @@ class Screen:
         self.flags = header[HEADER_FLAGS]
         shapes = header[HEADER_MOST_ASTEROIDS] + header[HEADER_MOST_SHOWING] + header[HEADER_MOST_PROMPTS]
         shapes = max(shapes, header[HEADER_MOST_PAGE_PICTURES]) + PLAY_SHAPES
-        self.canvas = Canvas(shapes, study.pack.lasting_buffer(header[HEADER_MOST_SHEET_BYTES]), False)
+        self.canvas = Canvas(
+            shapes, study.pack.lasting_buffer(header[HEADER_MOST_SHEET_BYTES]), False, study.pack.lasting_words
+        )
         self.palette = bytearray(3 * PALETTE_COLOURS)
         self.sheet_offset = self.palette_offset = self.blink = 0
 
-    def follow(self, pulses: int) -> bool:
-        """Call it after each tick, to load what that frame needs. True if the palette has changed."""
+    def follow(self, display: Display, pulses: int) -> bool:
+        """Call it after each tick, to load what that frame needs. True if that took a new sheet."""
         study = self.study
         step = study.pack.step
         self.blink = BLINK_TICKS if pulses else max(0, self.blink - 1)
+        if step[STEP_PALETTE] != self.palette_offset:
+            self.palette_offset = step[STEP_PALETTE]
+            study.pack.reader.read(self.palette_offset, self.palette, len(self.palette))
+            display.set_palette(self.palette)
         at = STEP_SHEET if study.play else study.pages.stop + STOP_SHEET
-        if (study.play or study.pages.last >= STEP_STOPS) and step[at] != self.sheet_offset:
-            self.sheet_offset = step[at]
-            study.pack.reader.read(step[at], self.canvas.sheet, step[at + 1])
-            self.canvas.invalidate()
-        if step[STEP_PALETTE] == self.palette_offset:
+        if not (study.play or study.pages.last >= STEP_STOPS) or step[at] == self.sheet_offset:
             return False
-        self.palette_offset = step[STEP_PALETTE]
-        study.pack.reader.read(self.palette_offset, self.palette, len(self.palette))
+        self.sheet_offset = step[at]
+        study.pack.reader.read(step[at], self.canvas.sheet, step[at + 1])
+        self.canvas.invalidate()
         return True
 
     def draw(self) -> None:

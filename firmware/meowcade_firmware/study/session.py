@@ -42,8 +42,7 @@ from meowcade_firmware.study.screen import Screen
 from meowcade_firmware.study.uplink import FULL_BYTES, STREAM_BYTES, Uplink
 
 if TYPE_CHECKING:
-    from meowcade_firmware.study.stand_in import StandIn
-    from meowcade_firmware.study.stimuli import Stimuli
+    from meowcade_firmware.study import stand_in, stimuli
 
 KEPT_FREE_BYTES = 10000
 WORK_US = 1500  # the longest piece of background work
@@ -55,7 +54,9 @@ class Session:
         self.board = board
         self.paced = board.clock.paced
         self.loop = Loop(board.clock)
-        study = self.study = Study(Pack(board.store, board.lasting_buffer))
+        self.frames = 0
+        self.loaded = False
+        study = self.study = Study(Pack(board.store, board.lasting_buffer, board.lasting_words))
         header = study.pack.header
         self.link = Uplink(board, study.inputs, run_id)
         self.screen = Screen(study)
@@ -63,8 +64,8 @@ class Session:
         self.sound.volume = header[HEADER_EFFECTS_VOLUME]
         self.sound.music_volume = header[HEADER_MUSIC_VOLUME]
         self.tunes = Tunes(study.pack, self.sound)
-        self.stimuli: Stimuli | None = None
-        self.stand_in: StandIn | None = None
+        self.stimuli: stimuli.Stimuli | None = None
+        self.stand_in: stand_in.StandIn | None = None
         if study.all_prompts:
             from meowcade_firmware.study.stimuli import Stimuli
 
@@ -87,7 +88,7 @@ class Session:
         try:
             self.loop.run(self)
             left = free_bytes(False)
-            link.record(FRAMES_DRAWN, 0, self.loop.frames + 1)
+            link.record(FRAMES_DRAWN, 0, self.frames)
             link.record(ALLOCATED, 0, max(0, free - left))
             link.record(END, 0, left)
         except Exception:
@@ -120,7 +121,9 @@ class Session:
         return not study.ended
 
     def draw(self) -> None:
-        if self.paced or not self.loop.ticks % UNPACED_FRAME_TICKS:
+        # Loading a sheet and then sending the whole screen would make the next tick late.
+        if not (self.loaded if self.paced else self.loop.ticks % UNPACED_FRAME_TICKS):
+            self.frames += 1
             self.screen.draw()
             self.board.display.show(self.screen.canvas)
 
@@ -165,8 +168,7 @@ class Session:
         study.inputs.clear()
         if self.paced or link.length - link.sent >= DATA_BYTES:
             link.pump()
-        if self.screen.follow(pulses):
-            self.board.display.set_palette(self.screen.palette)
+        self.loaded = self.screen.follow(self.board.display, pulses)
         self.sound.music(self.tunes.music if study.pack.step[STEP_HAS_MUSIC] else None)
         self.sound.tick()
         if study.play:

@@ -17,8 +17,7 @@ class Viewer:
     def describe(self) -> None:
         """Takes down the study's present frame. It is quick, and the study must stand still meanwhile."""
         if self._study.position >= 0:
-            if self._screen.follow(self._study.inputs.pulses):
-                self._display.set_palette(self._screen.palette)
+            self._screen.follow(self._display, self._study.inputs.pulses)
             self._screen.draw()
 
     def picture(self) -> Image:

@@ -19,15 +19,21 @@ class Reader(Protocol):
 
 
 class Pack:
-    def __init__(self, reader: Reader, lasting_buffer: Callable[[int], bytearray] = bytearray) -> None:
+    def __init__(
+        self,
+        reader: Reader,
+        lasting_buffer: Callable[[int], bytearray] = bytearray,
+        lasting_words: "Callable[[int], array[int]]" = words,
+    ) -> None:
         self.reader = reader
         self.lasting_buffer = lasting_buffer
+        self.lasting_words = lasting_words
         self.header = words(HEADER_WORDS)
         self.load(0, self.header)
         if self.header[HEADER_MAGIC] != PACK_MAGIC:
             raise ValueError("damaged levels")
-        self.step = words(self.header[HEADER_MOST_STEP_WORDS])
-        self.level = words(self.header[HEADER_MOST_LEVEL_WORDS])
+        self.step = lasting_words(self.header[HEADER_MOST_STEP_WORDS])
+        self.level = lasting_words(self.header[HEADER_MOST_LEVEL_WORDS])
 
     def load(self, offset: int, record: "array[int]") -> None:
         self.reader.read(offset, record, 4 * len(record))

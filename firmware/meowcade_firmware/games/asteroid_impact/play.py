@@ -64,7 +64,7 @@ class Play:
     def __init__(self, pack: Pack, ship: Ship) -> None:
         self.pack = pack
         self.ship = ship
-        self.rocks = words(pack.header[HEADER_MOST_ASTEROIDS] * ROCK_WORDS)
+        self.rocks = pack.lasting_words(pack.header[HEADER_MOST_ASTEROIDS] * ROCK_WORDS)
         self.crystals = words(pack.header[HEADER_MOST_SHOWING])  # the spots of those showing
         self.lives_ms = words(len(self.crystals))  # and the time each has left
         self.rock_count = self.slowed = self.crystal_count = self.collected = self.targets = self.crystals_at = 0

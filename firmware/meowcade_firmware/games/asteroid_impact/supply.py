@@ -18,10 +18,10 @@ class Supply:
     def __init__(self, pack: Pack) -> None:
         self.pack = pack
         self.uses = words(pack.header[HEADER_MOST_TEMPLATES])
-        self.template = words(pack.header[HEADER_MOST_TEMPLATE_WORDS])
+        self.template = pack.lasting_words(pack.header[HEADER_MOST_TEMPLATE_WORDS])
         self.twisters = [Twister(pack.lasting_buffer(RING_BYTES))]
         self.twister = self.twisters[0]
-        self.generator = Generator(self.template, words(len(pack.level)), self.twister)
+        self.generator = Generator(self.template, pack.lasting_words(len(pack.level)), self.twister)
         self.index = self.stage = 0
 
     def spend(self, spare_bytes: int) -> None:

@@ -4,7 +4,7 @@ import sys
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.crash import guarded
-from meowcade_firmware.engine.heap import BEFORE_RUN, BEFORE_SESSION
+from meowcade_firmware.engine.heap import BEFORE_EXTRAS, BEFORE_RUN, BEFORE_SESSION
 
 
 def study(board: Board) -> None:
@@ -22,6 +22,8 @@ def _study(board: Board) -> None:
     from meowcade_firmware.study.session import Session
 
     session = Session(board, run_id)
+    shed(BEFORE_EXTRAS)
+    session.add_extras()
     shed(BEFORE_RUN)
     session.run()
 

@@ -2,11 +2,15 @@
 
 import gc
 import sys
+from collections.abc import Callable
 
 PLENTY = 1 << 28  # what CPython, whose heap has no set size, is said to have
+CROWDED_BYTES = 30000
+TRACEBACK_BYTES = 160
 
 BEFORE_SESSION = 0
-BEFORE_RUN = 1
+BEFORE_EXTRAS = 1
+BEFORE_RUN = 2
 
 
 def free_bytes(collect: bool) -> int:
@@ -15,6 +19,21 @@ def free_bytes(collect: bool) -> int:
     if collect:
         gc.collect()
     return gc.mem_free()  # type: ignore[no-any-return]
+
+
+def run_locked(program: Callable[[], None]) -> None:
+    """Locks a crowded heap, where finding room for a large function's frame takes up to a millisecond a call."""
+    if free_bytes(True) > CROWDED_BYTES:
+        program()
+        return
+    import micropython
+
+    micropython.alloc_emergency_exception_buf(TRACEBACK_BYTES)
+    micropython.heap_lock()
+    try:
+        program()
+    finally:
+        micropython.heap_unlock()
 
 
 def shed(stage: int) -> None:

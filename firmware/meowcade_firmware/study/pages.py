@@ -32,7 +32,7 @@ class Pages:
         self.last = STEP_STOPS + (self.step[STEP_STOP_COUNT] - 1) * STOP_WORDS
         self.ticks = self.answer = 0
 
-    def tick(self, inputs: Inputs) -> bool:
+    def tick(self, inputs: Inputs, pulses: int) -> bool:
         """Returns whether the participant ended the step."""
         step = self.step
         if self.last < STEP_STOPS:
@@ -64,6 +64,10 @@ class Pages:
             self._go(-STOP_WORDS)
         elif pressed & (A | DOWN | RIGHT) or self.ticks >= step[self.stop + STOP_TICKS]:
             self._go(STOP_WORDS)
+        elif inputs.pulses and not choice:  # so that every page has been shown when pulses end the step
+            due = (pulses * step[STEP_STOP_COUNT] // max(step[STEP_PULSES], 1)) * STOP_WORDS + STEP_STOPS
+            if self.stop < due:
+                self._go(STOP_WORDS)
         return done and step[STEP_TICKS] == step[STEP_PULSES] == NO_LIMIT
 
     def _go(self, distance: int) -> None:

@@ -90,7 +90,7 @@ class Study:
                 if over or inputs.quit:
                     prompts.end_step()
         else:
-            if self.pages.tick(inputs):
+            if self.pages.tick(inputs, self.pulses):
                 over = True
                 if step[STEP_KIND] == KIND_PAGES:
                     ship.place(START_X, START_Y)

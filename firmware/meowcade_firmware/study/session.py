@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, NO_STAMP, Board, after_us, elapsed_us
-from meowcade_firmware.engine.heap import free_bytes
+from meowcade_firmware.engine.heap import free_bytes, run_locked
 from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.sound import Sound
 from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
@@ -70,27 +70,25 @@ class Session:
             from meowcade_firmware.study.stimuli import Stimuli
 
             self.stimuli = Stimuli(board, self.screen, self.tunes, self.link)
-        if header[HEADER_FLAGS] & FLAG_AUTOPILOT:
-            from meowcade_firmware.study.stand_in import StandIn
-
-            self.stand_in = StandIn(study, self.link)
         self.listening = header[HEADER_FLAGS] & FLAG_TTL_IN
         self.ttl_events = header[HEADER_TTL_EVENTS] & ~EVENT_PROMPT_ONSET
         if board.pins and (self.listening or header[HEADER_TTL_EVENTS]):
             board.pins.open(self.listening > 0, header[HEADER_TTL_EVENTS] > 0)
+
+    def add_extras(self) -> None:
+        """What there may be room for only once the constructors have been shed."""
+        study = self.study
+        if study.pack.header[HEADER_FLAGS] & FLAG_AUTOPILOT:
+            from meowcade_firmware.study.stand_in import StandIn
+
+            self.stand_in = StandIn(study, self.link)
         if study.adaptive:
             study.adaptive.supply.spend(free_bytes(True) - KEPT_FREE_BYTES)
 
     def run(self) -> None:
         link = self.link
-        self.board.buttons.poll()
-        free = free_bytes(True)
         try:
-            self.loop.run(self)
-            left = free_bytes(False)
-            link.record(FRAMES_DRAWN, 0, self.frames)
-            link.record(ALLOCATED, 0, max(0, free - left))
-            link.record(END, 0, left)
+            run_locked(self._play)
         except Exception:
             for _ in range(500):  # what was played before the fault still counts
                 self._wait()
@@ -99,6 +97,15 @@ class Session:
         self._say(b"Thank you!", INK_GOOD, b"")
         while link.length:
             self._wait()
+
+    def _play(self) -> None:
+        self.board.buttons.poll()
+        free = free_bytes(False)
+        self.loop.run(self)
+        left = free_bytes(False)
+        self.link.record(FRAMES_DRAWN, 0, self.frames)
+        self.link.record(ALLOCATED, 0, max(0, free - left))
+        self.link.record(END, 0, left)
 
     def tick(self) -> bool:
         study, link, loop = self.study, self.link, self.loop

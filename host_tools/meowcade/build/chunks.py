@@ -9,7 +9,7 @@ def find_chunks(trees: Mapping[str, ast.Module], roots: Sequence[str]) -> dict[s
 
     A root, or a module that some function imports, is always the last of its chunk, so it keeps its name.
     """
-    needs = {name: list(_closure(name, trees, set())) for name in trees}
+    needs = {name: list(closure(name, trees, set())) for name in trees}
     importers: dict[str, set[str]] = {}
     for name, tree in trees.items():
         for module in set(_imports(ast.walk(tree), trees)) - set(needs[name]):
@@ -38,9 +38,9 @@ def _imports(nodes: "Iterator[ast.AST] | list[ast.stmt]", trees: Mapping[str, as
     return [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module in trees]
 
 
-def _closure(name: str, trees: Mapping[str, ast.Module], seen: set[str]) -> Iterator[str]:
+def closure(name: str, trees: Mapping[str, ast.Module], seen: set[str]) -> Iterator[str]:
     seen.add(name)
     for module in _imports(trees[name].body, trees):
         if module not in seen:
-            yield from _closure(module, trees, seen)
+            yield from closure(module, trees, seen)
     yield name

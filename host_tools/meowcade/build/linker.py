@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from meowcade.build.argument_tables import free_tables
 from meowcade.build.attributes import class_names, short_names, shorten_attributes
 from meowcade.build.chunks import find_chunks
-from meowcade.build.shedding import STAGE_ROOTS, Place, unneeded
+from meowcade.build.shedding import Place, unneeded_by_stage
 from meowcade_firmware.engine.crash_report import NAMES_FILE
 
 # Pupils' games and the PC's tools call these classes by name, and a board or a game is made by `create`.
@@ -27,7 +27,7 @@ def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
     trees = {name: ast.parse(source) for name, source in sources.items()}
     chunks = find_chunks(trees, roots)
     functions = {chunk: [place for module in chunks[chunk] for place in _functions(module, trees)] for chunk in chunks}
-    stages = [unneeded(trees, stage_roots) for stage_roots in STAGE_ROOTS]
+    stages = unneeded_by_stage(trees)
     names = _Names(
         trees, chunks, roots, [{name for _, owner, name in places if owner} for places in functions.values()]
     )

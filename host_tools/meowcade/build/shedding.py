@@ -3,14 +3,30 @@
 import ast
 from collections.abc import Iterable, Iterator, Mapping
 
-# What each stage may still reach: first all of a session, then only its run. Either may end in a crash report.
-STAGE_ROOTS = ({"Session", "run", "report"}, {"run", "report"})
+from meowcade.build.chunks import closure
+
+# What each stage may still reach: all of a session, then its extras, then only its run. Each may end in a crash report.
+STAGE_ROOTS = ({"Session", "add_extras", "run", "report", "shed"}, {"add_extras", "run", "report", "shed"}, {"run", "report"})
 STUDY_PREFIXES = ("drivers_", "engine_", "games_asteroid_impact_", "meowbit_", "study_")
+
+EXTRAS = ("study_stand_in", "games_asteroid_impact_autopilot")
 
 Place = tuple[str, str, str]  # a module, a class or "", and a name in that
 
 
-def unneeded(trees: Mapping[str, ast.Module], roots: set[str]) -> list[Place]:
+def unneeded_by_stage(trees: Mapping[str, ast.Module]) -> list[list[Place]]:
+    """What to drop at each stage. One that was not loaded yet at an earlier stage is listed again."""
+    loaded_early = set(closure("meowbit_wiring", trees, set()))
+    stages: list[list[Place]] = []
+    dropped: set[Place] = set()
+    for roots in STAGE_ROOTS:
+        places = [place for place in _unneeded(trees, roots) if place not in dropped]
+        stages.append(places if stages else [place for place in places if place[0] in loaded_early])
+        dropped |= {place for place in stages[-1] if place[0] not in EXTRAS}
+    return stages
+
+
+def _unneeded(trees: Mapping[str, ast.Module], roots: set[str]) -> list[Place]:
     """Goes by name alone, so it keeps whatever shares a name with something needed."""
     definitions = [
         item for name, tree in trees.items() if name.startswith(STUDY_PREFIXES) for item in _defined(name, tree)

@@ -122,6 +122,7 @@ def run(
             ttl_in=ttl_in,
             ttl_events=[event.strip() for events in ttl_out or [] for event in events.split(",")],
             inputs=inputs,
+            emulated_pulses=emulate_scanner is not None,
         )
         logs = {
             columns.FRAMES: log_filename,

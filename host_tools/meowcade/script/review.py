@@ -70,6 +70,6 @@ def review_pages(step: ReadStep, shown: Sequence[Page], findings: Findings) -> N
     elif settings.trigger_count is not None and turning:
         findings.note(
             step.place,
-            f"its {len(shown)} pages turn at reading pace, and the last shows after {turning:.0f} s. "
-            f"See that {settings.trigger_count} pulses take longer.",
+            f"its {len(shown)} pages take about {needed:.0f} s to read. "
+            f"See that {settings.trigger_count} pulses take as long, or they turn faster than that.",
         )

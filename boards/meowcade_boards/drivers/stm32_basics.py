@@ -54,7 +54,7 @@ class Stm32Port:
         self.usb = USB_VCP()
         self.poll: Any = poll()
         self.poll.register(self.usb, POLLOUT)
-        self.poll.ipoll(0)  # only the first call allocates
+        self.poll.ipoll(0)  # type: ignore[attr-defined]  # only the first call allocates
 
     def read(self, buffer: bytearray) -> int:
         return self.usb.readinto(buffer) or 0

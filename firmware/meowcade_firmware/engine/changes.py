@@ -9,6 +9,7 @@ from meowcade_firmware.engine.viper import cursors, ptr32, registers, viper
 
 TILE_ROWS = HEIGHT // 4
 WHOLE_ROW = (1 << WIDTH // 8) - 1
+END_MARK = WHOLE_ROW + 1
 
 # A shape's tiles are four fields of 6 bits: its first column and row counted back from 31, and those past its last.
 # With the top bit of each field as a guard, one subtraction compares all four with a window's. No tiles are 0.
@@ -69,35 +70,39 @@ def find_changes(shown: ptr32, shapes: ptr32, dirty: ptr32) -> None:
 
 
 @viper
-@cursors(row="dirty")
+@registers("row", "bits", "count")
+@cursors(row="dirty", top="dirty")
 def take_window(dirty: ptr32, job: ptr32, room: int, whole_rows: int) -> int:
     """Moves a rectangle of dirty tiles, of at most `room` pixels, into the job. Returns 0 if there is none left.
 
-    `dirty` ends with one more word, which stays 0.
+    `dirty` ends with a word of END_MARK. Of a run too tall for one band, the short piece goes first: a frame then ends
+    with a full band, which keeps the wire busy during the next tick.
     """
-    spread = whole_rows * WHOLE_ROW
-    top = 0
-    while not dirty[top]:
-        top += 1
-        if top == TILE_ROWS:
-            return 0
-    bits = dirty[top] | spread
-    left = width = 0
-    while bits and (bits & 1 or not width):
-        if bits & 1:
-            width += 1
-        else:
-            left += 1
-        bits >>= 1
-    bits = (1 << width) - 1 << left
-    row = top
-    height = 0
-    while dirty[row] and (dirty[row] | spread) & bits == bits and (height + 4) * width << 3 <= room:
-        dirty[row] &= bits ^ WHOLE_ROW
-        height += 4
+    row = 0
+    while not dirty[row]:
         row += 1
-    job[WINDOW_LEFT] = left << 3
+    bits = dirty[row]
+    if bits == END_MARK:
+        return 0
+    spread = whole_rows * WHOLE_ROW
+    bits |= spread
+    count = 0
+    while not bits >> count & 1:
+        count += 1
+    job[WINDOW_LEFT] = count << 3
+    width = 0 - count
+    while bits >> count & 1:
+        count += 1
+    width += count
+    bits = (1 << count) - (1 << count - width)
+    top = row
+    while dirty[row] & WHOLE_ROW and not (dirty[row] | spread) & bits ^ bits:
+        row += 1
+    count = (row - top - 1) % (room // (width << 5)) + 1
     job[WINDOW_TOP] = top << 2
     job[WINDOW_WIDTH] = width << 3
-    job[WINDOW_HEIGHT] = height
+    job[WINDOW_HEIGHT] = count << 2
+    while count:
+        count -= 1
+        dirty[top + count] &= bits ^ WHOLE_ROW
     return 1

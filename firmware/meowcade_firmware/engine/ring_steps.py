@@ -16,13 +16,15 @@ MOST_RADIUS = 50
 
 
 def step_table() -> bytes:
-    """Two bytes for each radius from 0 say where its part is. That is a count for each row from the top to the one
-    below the middle, of the pixels above it, then the steps."""
+    """Two bytes for each radius from 0 say where its part is. A part has two bytes for each row from the top to the one
+    below the middle, then the steps. Those two are the count of pixels above the row, then how far left of the centre
+    it starts, with the pixels still to go before a third one in the top two bits."""
     places, parts = bytearray(2 * LEAST_RADIUS), bytearray()
     for radius in range(LEAST_RADIUS, MOST_RADIUS + 1):
         places += (2 * MOST_RADIUS + 2 + len(parts)).to_bytes(2, "little")
         rows = _upper_half(radius)
-        parts += bytes(accumulate(map(len, rows), initial=0))
+        for row, above in zip([*rows, [0]], accumulate(map(len, rows), initial=0)):
+            parts += bytes((above, -above % 3 << 6 | radius - row[0] % WIDTH))
         pixels = [at for row in rows for at in row]
         parts += bytes(later - earlier for earlier, later in pairwise(pixels)) + b"\0"
     return bytes(places + parts)

@@ -34,8 +34,10 @@ def _paint_rings(pixels: bytearray, job: "array[int]", sheet: bytearray) -> None
 
 @viper
 @registers("at", "step", "ink")
-@cursors(at="pixels", ring="sheet", end="sheet", inks="job", rows="table", row="table", step="table", stop="table")
+@cursors(at="pixels", middle="pixels", ring="sheet", end="sheet", inks="job")
+@cursors(rows="table", step="table", stop="table", whole="table")
 def _paint_halves(pixels: ptr8, job: ptr32, sheet: ptr8, table: ptr8) -> None:
+    # Until the pixels are painted, `ink` and `step` serve for other things, since they are registers.
     top = job[SKIP_Y]
     bottom = job[ROWS] - 1
     origin = job[START]
@@ -43,76 +45,79 @@ def _paint_halves(pixels: ptr8, job: ptr32, sheet: ptr8, table: ptr8) -> None:
     ring = 0
     end = (job[SHAPE_DATA] & RING_COUNT_MASK) * RING_BYTES
     while ring != end:
-        # A half's rows count from its tip. `first` is the one at the band's edge, and may be negative.
-        radius = sheet[ring + RING_RADIUS]
-        y = sheet[ring + RING_Y] - top
-        first = radius - y
-        most = radius
+        ink = sheet[ring + RING_RADIUS]
+        y = sheet[ring + RING_Y]
+        y -= top
+        if (ink + y | ink + bottom - y) >> 16:
+            ring += RING_BYTES
+            continue
+        radius = most = ink
+        step = ink + ink
+        rows = table[step + 1] << 8 | table[step]
+        first = ink - y  # a half's rows count from its tip, and this one is at the band's edge
+        middle = y * WIDTH + origin + sheet[ring + RING_X]
+        ink = sheet[ring + RING_COLOURS]
+        accent = job[inks + (ink >> 4)]
+        body = job[inks + (ink & 15)]
         way = 1
         while way + 3:
-            last = first + bottom
-            if (most - first | last) >= 0:
-                if first < 0:
-                    first = 0
-                if last > most:
-                    last = most
-                row = radius + radius
-                rows = table[row + 1] << 8 | table[row]
-                row = rows + first
-                ink = table[row]
-                # A row near the tip ends where the pixels so far do. Lower down, its one step is its width.
-                reach = table[row + 1]
-                stop = rows + (last + 1)
-                rows += radius + 2
-                step = rows + ink
-                stop = rows + table[stop]
-                if reach - ink == 2:
-                    reach = table[step]
-                at = ((first - radius) * WIDTH - (reach >> 1)) * way + y * WIDTH + origin + sheet[ring + RING_X]
-                third = ink - (ink * 171 >> 9) * 3
-                accent = job[inks + (sheet[ring + RING_COLOURS] >> 4)]
-                ink = job[inks + (sheet[ring + RING_COLOURS] & 15)]
-                while step != stop:
-                    if third:
-                        pixels[at] = ink
-                        third = third << 1 & 2
-                    elif stop - step < 6:
+            ink = first
+            last = ink + bottom
+            if not (most - ink | last) >> 16:
+                if ink >> 16:
+                    ink = 0
+                step = rows + (ink + ink)
+                third = table[step + 1] >> 6
+                at = middle + ((ink - radius) * WIDTH - (table[step + 1] & 63)) * way
+                ink = table[step]
+                step = rows + (most + most)
+                if (last - most) >> 16:
+                    step = rows + (last + last)
+                last = table[step + 2]
+                step = rows + (radius + 2 << 1)
+                stop = step + last
+                step += ink
+                ink = body
+                while third and step - stop:
+                    pixels[at] = ink
+                    at += table[step] * way
+                    step += 1
+                    third -= 1
+                whole = step + ((stop - step) * 171 >> 10) * 6
+                if way - 1:
+                    while step != whole:
                         pixels[at] = accent
-                        third = 1
-                    else:
-                        stop -= 6
-                        if way - 1:
-                            while step <= stop:
-                                pixels[at] = accent
-                                at -= table[step]
-                                pixels[at] = ink
-                                at -= table[step + 1]
-                                pixels[at] = ink
-                                at -= table[step + 2]
-                                pixels[at] = accent
-                                at -= table[step + 3]
-                                pixels[at] = ink
-                                at -= table[step + 4]
-                                pixels[at] = ink
-                                at -= table[step + 5]
-                                step += 6
-                        else:
-                            while step <= stop:
-                                pixels[at] = accent
-                                at += table[step]
-                                pixels[at] = ink
-                                at += table[step + 1]
-                                pixels[at] = ink
-                                at += table[step + 2]
-                                pixels[at] = accent
-                                at += table[step + 3]
-                                pixels[at] = ink
-                                at += table[step + 4]
-                                pixels[at] = ink
-                                at += table[step + 5]
-                                step += 6
-                        stop += 6
-                        continue
+                        at -= table[step]
+                        pixels[at] = ink
+                        at -= table[step + 1]
+                        pixels[at] = ink
+                        at -= table[step + 2]
+                        pixels[at] = accent
+                        at -= table[step + 3]
+                        pixels[at] = ink
+                        at -= table[step + 4]
+                        pixels[at] = ink
+                        at -= table[step + 5]
+                        step += 6
+                else:
+                    while step != whole:
+                        pixels[at] = accent
+                        at += table[step]
+                        pixels[at] = ink
+                        at += table[step + 1]
+                        pixels[at] = ink
+                        at += table[step + 2]
+                        pixels[at] = accent
+                        at += table[step + 3]
+                        pixels[at] = ink
+                        at += table[step + 4]
+                        pixels[at] = ink
+                        at += table[step + 5]
+                        step += 6
+                while step != stop:
+                    pixels[at] = ink
+                    if 0b1001 >> step - whole & 1:
+                        pixels[at] = accent
                     at += table[step] * way
                     step += 1
             first = radius + y - bottom

@@ -19,7 +19,7 @@ from meowcade_firmware.engine.canvas import (
     WIDTH_SHIFT,
     Canvas,
 )
-from meowcade_firmware.engine.changes import GUARDS, TILE_ROWS, TILES, WHOLE_ROW, find_changes, take_window
+from meowcade_firmware.engine.changes import END_MARK, GUARDS, TILE_ROWS, TILES, WHOLE_ROW, find_changes, take_window
 from meowcade_firmware.engine.painters import (
     BOX_HEIGHT,
     BOX_WIDTH,
@@ -43,7 +43,7 @@ from meowcade_firmware.engine.viper import Anything, as_words, cursors, ptr8, pt
 
 
 @viper
-@registers("at", "job", "x")
+@registers("at", "job", "quad")
 @cursors(at="shown", stop="shown", quad="quads", last="quads")
 def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
     """Paints the job's window into the band."""
@@ -52,14 +52,21 @@ def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
     width = job[WINDOW_WIDTH]
     height = job[WINDOW_HEIGHT]
     quads = as_words(band)
-    quad = 0
-    last = width * height + 31 >> 5 << 3
+    quad = width * height + 31 >> 5 << 3
+    last = 0
     while quad != last:
-        quads[quad] = quads[quad + 1] = quads[quad + 2] = quads[quad + 3] = 0
-        quads[quad + 4] = quads[quad + 5] = quads[quad + 6] = quads[quad + 7] = 0
-        quad += 8
+        quad -= 8
+        quads[quad] = 0
+        quads[quad + 1] = 0
+        quads[quad + 2] = 0
+        quads[quad + 3] = 0
+        quads[quad + 4] = 0
+        quads[quad + 5] = 0
+        quads[quad + 6] = 0
+        quads[quad + 7] = 0
     tiles = 256 - left - width >> 3 | HEIGHT - top - height >> 2 << 6 | left + 8 >> 3 << 12 | top + 4 >> 2 << 18
     tiles = GUARDS - tiles
+    kind = KINDS
     at = 1
     stop = shown[0]
     while at != stop:
@@ -92,7 +99,11 @@ def _paint(shown: ptr32, job: ptr32, band: ptr8, painters: Anything) -> None:
                 job[INK] = job[INKS + x]
                 job[SHAPE_DATA] = shown[at + DATA]
                 x = form & KIND_MASK
-                painters[x](band, job, painters[KINDS + x])
+                if x - kind:
+                    kind = x
+                    painter = painters[x]
+                    source = painters[KINDS + x]
+                painter(band, job, source)
         at += SHOWN_WORDS
 
 
@@ -109,6 +120,7 @@ class Screen:
         for colour in range(PALETTE_COLOURS):
             self.job[INKS + colour] = colour
         self._dirty = words(TILE_ROWS + 1)
+        self._dirty[TILE_ROWS] = END_MARK
         self.bands = [bytearray(WIDTH * rows), bytearray(WIDTH * rows)]
         self._showing = 0
 
@@ -128,8 +140,13 @@ class Screen:
 
     def show(self, canvas: Canvas) -> None:
         self._compare(canvas)
-        while take_window(self._dirty, self.job, len(self.bands[0]), canvas.whole_rows):
-            self._flush(canvas)
+        job = self.job
+        bands = self.bands
+        room = len(bands[0])
+        while take_window(self._dirty, job, room, canvas.whole_rows):
+            bands.reverse()
+            _paint(canvas.shown, job, bands[0], canvas.painters)
+            self.send(bands[0], job)
 
     def show_part(self, canvas: Canvas, left: int, top: int, width: int, height: int) -> int:
         self._compare(canvas)
@@ -144,7 +161,9 @@ class Screen:
             job[WINDOW_TOP] = top
             job[WINDOW_HEIGHT] = height = min(bottom - top, len(self.bands[0]) // width)
             top += height
-            self._flush(canvas)
+            self.bands.reverse()
+            _paint(canvas.shown, job, self.bands[0], canvas.painters)
+            self.send(self.bands[0], job)
         self.wait()
         return self.clock.now_us()
 
@@ -155,9 +174,3 @@ class Screen:
             for row in range(TILE_ROWS):
                 self._dirty[row] = WHOLE_ROW
         find_changes(canvas.shown, canvas.shapes, self._dirty)
-
-    def _flush(self, canvas: Canvas) -> None:
-        bands = self.bands
-        bands.reverse()
-        _paint(canvas.shown, self.job, bands[0], canvas.painters)
-        self.send(bands[0], self.job)

@@ -9,7 +9,7 @@ from meowcade_firmware.games.hula_hoop.view import SHAPES, draw_notice, draw_pla
 NOTICE_TICKS = 75
 
 # For each event, the least important first: its tune, and any notice with its colour.
-_RESPONSES = (
+_RESPONSES: tuple[tuple[int, tuple[int, ...], bytes, int], ...] = (
     (CAUGHT, (1319, 1, 1568, 1), b"", 0),
     (LAUNCHED, (523, 2, 784, 2, 1047, 2), b"", 0),
     (REMOVED, (784, 2, 523, 2, 392, 2), b"", 0),

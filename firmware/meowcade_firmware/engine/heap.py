@@ -2,12 +2,10 @@
 
 import gc
 import sys
-from collections.abc import Callable
 
 PLENTY = 1 << 28  # what CPython, whose heap has no set size, is said to have
-CROWDED_BYTES = 30000
-TRACEBACK_BYTES = 160
 
+UNNEEDED_FILE = "unneeded.txt"  # each line is a stage, a chunk, and names in it
 BEFORE_SESSION = 0
 BEFORE_EXTRAS = 1
 BEFORE_RUN = 2
@@ -21,33 +19,16 @@ def free_bytes(collect: bool) -> int:
     return gc.mem_free()  # type: ignore[no-any-return]
 
 
-def run_locked(program: Callable[[], None]) -> None:
-    """Locks a crowded heap, where finding room for a large function's frame takes up to a millisecond a call."""
-    if free_bytes(True) > CROWDED_BYTES:
-        program()
-        return
-    import micropython
-
-    micropython.alloc_emergency_exception_buf(TRACEBACK_BYTES)
-    micropython.heap_lock()
-    try:
-        program()
-    finally:
-        micropython.heap_unlock()
-
-
 def shed(stage: int) -> None:
     """Drops the code that a study will not need from here on, such as constructors. Only a linked build lists any."""
     try:
-        names = __import__("unneeded%d" % stage).NAMES
-    except ImportError:
+        listing = open(__file__[: __file__.rfind("/") + 1] + UNNEEDED_FILE)
+    except OSError:
         return
-    del sys.modules["unneeded%d" % stage]
-    for line in names.split(b";"):
-        chunk, paths = line.decode().split(" ", 1)
-        for path in paths.split() if chunk in sys.modules else ():
-            parts = path.split(".")
-            try:
-                delattr(getattr(sys.modules[chunk], parts[0]) if parts[1:] else sys.modules[chunk], parts[-1])
-            except (AttributeError, KeyError):
-                pass  # an earlier stage has dropped it
+    with listing:
+        for line in listing:
+            words = line.split()
+            module = sys.modules.get(words[1])
+            for path in words[2:] if module and int(words[0]) == stage else ():
+                owner, _, name = path.rpartition(".")
+                delattr(getattr(module, owner) if owner else module, name)

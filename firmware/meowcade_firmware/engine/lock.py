@@ -1,18 +1,23 @@
 """Drawing with the heap locked, which takes a Meowbit about half the time: `viper` says why."""
 
-from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from meowcade_firmware.engine.loop import Scene
 
 try:
-    from micropython import heap_lock, heap_unlock
+    from micropython import alloc_emergency_exception_buf as alloc_emergency_exception_buf
+    from micropython import heap_lock as heap_lock
+    from micropython import heap_unlock as heap_unlock
 except ImportError:
-    heap_lock = heap_unlock = int  # which does nothing
+    alloc_emergency_exception_buf = heap_lock = heap_unlock = int  # which does nothing
 
 
-def call_locked(draw: Callable[[], None]) -> bool:
+def draw_locked(scene: "Scene") -> bool:
     """False if it failed, as it does if it allocates. Called again as usual, it then works or raises the real error."""
     heap_lock()
     try:
-        draw()
+        scene.draw()
         return True
     except Exception:
         return False

@@ -3,7 +3,7 @@
 from typing import Protocol
 
 from meowcade_firmware.engine.board import Clock, after_us, elapsed_us
-from meowcade_firmware.engine.lock import call_locked
+from meowcade_firmware.engine.lock import draw_locked
 
 TICK_MS = 16
 TICK_US = 16000
@@ -36,7 +36,6 @@ class Loop:
     def run(self, scene: Scene) -> None:
         clock = self.clock
         skipped = 0
-        draw = scene.draw
         lockable = True
         self.restart()
         while True:
@@ -55,6 +54,6 @@ class Loop:
             else:
                 skipped = 0
                 self.frames += 1
-                lockable = lockable and call_locked(draw)
+                lockable = lockable and draw_locked(scene)
                 if not lockable:
-                    draw()
+                    scene.draw()

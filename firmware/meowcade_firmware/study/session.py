@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from meowcade_firmware.engine.board import BUTTON_COUNT, DPAD, NO_STAMP, Board, after_us, elapsed_us
-from meowcade_firmware.engine.heap import free_bytes, run_locked
+from meowcade_firmware.engine.heap import free_bytes
+from meowcade_firmware.engine.lock import alloc_emergency_exception_buf, heap_lock, heap_unlock
 from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.sound import Sound
 from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
@@ -45,6 +46,9 @@ if TYPE_CHECKING:
     from meowcade_firmware.study import stand_in, stimuli
 
 KEPT_FREE_BYTES = 10000
+CROWDED_BYTES = 30000
+TRACEBACK_BYTES = 160
+HURRIED_US = 6000
 WORK_US = 1500  # the longest piece of background work
 UNPACED_FRAME_TICKS = 256
 
@@ -55,7 +59,7 @@ class Session:
         self.paced = board.clock.paced
         self.loop = Loop(board.clock)
         self.frames = 0
-        self.loaded = False
+        self.loaded = self.skipped = False
         study = self.study = Study(Pack(board.store, board.lasting_buffer, board.lasting_words))
         header = study.pack.header
         self.link = Uplink(board, study.inputs, run_id)
@@ -87,25 +91,29 @@ class Session:
 
     def run(self) -> None:
         link = self.link
+        alloc_emergency_exception_buf(TRACEBACK_BYTES)
+        self.board.buttons.poll()
+        free = free_bytes(True)
+        # In a crowded heap, finding room for a large function's frame takes up to a millisecond a call.
+        if free < CROWDED_BYTES:
+            heap_lock()
         try:
-            run_locked(self._play)
+            self.loop.run(self)
         except Exception:
             for _ in range(500):  # what was played before the fault still counts
                 self._wait()
             raise
+        finally:
+            if free < CROWDED_BYTES:
+                heap_unlock()
+        left = free_bytes(False)
+        link.record(FRAMES_DRAWN, 0, self.frames)
+        link.record(ALLOCATED, 0, max(0, free - left))
+        link.record(END, 0, left)
         link.state = STATE_DONE
         self._say(b"Thank you!", INK_GOOD, b"")
         while link.length:
             self._wait()
-
-    def _play(self) -> None:
-        self.board.buttons.poll()
-        free = free_bytes(False)
-        self.loop.run(self)
-        left = free_bytes(False)
-        self.link.record(FRAMES_DRAWN, 0, self.frames)
-        self.link.record(ALLOCATED, 0, max(0, free - left))
-        self.link.record(END, 0, left)
 
     def tick(self) -> bool:
         study, link, loop = self.study, self.link, self.loop
@@ -128,8 +136,9 @@ class Session:
         return not study.ended
 
     def draw(self) -> None:
-        # Loading a sheet and then sending the whole screen would make the next tick late.
-        if not (self.loaded if self.paced else self.loop.ticks % UNPACED_FRAME_TICKS):
+        # After loading a sheet, or a slow start, sending the whole screen would make the next tick late.
+        self.skipped = not self.skipped and (self.loaded or self.loop.delay_us > HURRIED_US)
+        if not (self.skipped if self.paced else self.loop.ticks % UNPACED_FRAME_TICKS):
             self.frames += 1
             self.screen.draw()
             self.board.display.show(self.screen.canvas)
@@ -182,6 +191,8 @@ class Session:
             self.tunes.effect(study.play.tune)
         if self.stimuli and study.prompts and study.prompts.busy:
             self.stimuli.follow(study.prompts, study.step_over)
+        if study.play and self.paced:
+            study.play.work()  # at least this much, however busy the frames are
 
     def _pause(self) -> None:
         """The PC has been away for too long. Game time stands still until it has caught up."""

@@ -87,8 +87,10 @@ def _unescape(target: ptr8, source: ptr8, state: ptr32) -> int:
 def put_head(buffer: bytearray, at: int, kind: int, argument: int, value: int) -> None:
     buffer[at] = kind
     buffer[at + 1] = argument
-    for place in range(4):
-        buffer[at + 2 + place] = value >> 8 * place & 255
+    buffer[at + 2] = value & 255
+    buffer[at + 3] = value >> 8 & 255
+    buffer[at + 4] = value >> 16 & 255
+    buffer[at + 5] = value >> 24
 
 
 def head_value(buffer: bytes | bytearray, at: int) -> int:

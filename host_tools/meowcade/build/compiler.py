@@ -11,7 +11,6 @@ from meowcade.build.linker import link
 from meowcade.build.lower import board_name, lower
 from meowcade.build.targets import Target
 from meowcade.errors import MeowcadeError
-from meowcade_firmware.engine.crash_report import NAMES_FILE
 
 
 def lower_all(roots: Iterable[str], viper: bool) -> dict[str, str]:
@@ -38,8 +37,8 @@ def compile_firmware(target: Target) -> dict[str, bytes]:
     sources = lower_all(roots, viper=target.compiler_flags is not None)
     if target.linked:
         sources = link(sources, [board_name(root) for root in roots])
-    names = {NAMES_FILE: sources.pop(NAMES_FILE).encode()} if target.linked else {}
-    return _compile(sources, target.compiler_flags) | names
+    lists = {name: sources.pop(name).encode() for name in list(sources) if name.endswith(".txt")}
+    return _compile(sources, target.compiler_flags) | lists
 
 
 def _compile(sources: dict[str, str], flags: tuple[str, ...] | None) -> dict[str, bytes]:

@@ -6,6 +6,7 @@ Line numbers go too. A list of each chunk's functions, which only a crash report
 
 import ast
 import itertools
+import textwrap
 from collections.abc import Iterator, Mapping, Sequence
 
 from meowcade.build.argument_tables import free_tables
@@ -13,6 +14,7 @@ from meowcade.build.attributes import class_names, short_names, shorten_attribut
 from meowcade.build.chunks import find_chunks
 from meowcade.build.shedding import Place, unneeded_by_stage
 from meowcade_firmware.engine.crash_report import NAMES_FILE
+from meowcade_firmware.engine.heap import UNNEEDED_FILE
 
 # Pupils' games and the PC's tools call these classes by name, and a board or a game is made by `create`.
 PUPILS_CLASSES = {"PupilCanvas", "PupilGame", "PupilKit", "Random"}  # their arguments keep their names too
@@ -23,7 +25,7 @@ MOST_GLOBALS = 400
 
 
 def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
-    """Takes and gives source by its name on the board. NAMES_FILE is among what it gives."""
+    """Takes and gives source by its name on the board. It also gives NAMES_FILE and UNNEEDED_FILE."""
     trees = {name: ast.parse(source) for name, source in sources.items()}
     chunks = find_chunks(trees, roots)
     functions = {chunk: [place for module in chunks[chunk] for place in _functions(module, trees)] for chunk in chunks}
@@ -35,16 +37,16 @@ def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
     for chunk, modules in chunks.items():
         body = [statement for module in modules for statement in _Renamer(module, names).visit(trees[module]).body]
         linked[chunk] = ast.unparse(ast.Module(body + free_tables(body, names.keywords), []))
-    for number, stage in enumerate(stages):
-        paths = {chunk: [names.path(*place) for place in stage if place[0] in chunks[chunk]] for chunk in chunks}
-        listing = ";".join(" ".join([chunk, *paths[chunk]]) for chunk in chunks if paths[chunk])
-        linked[f"unneeded{number}"] = f"NAMES = {listing.encode()!r}"
+    unneeded = []
+    for (number, stage), chunk in itertools.product(enumerate(stages), chunks):
+        paths = " ".join(names.path(*place) for place in stage if place[0] in chunks[chunk])
+        unneeded += [f"{number} {chunk} {line}\n" for line in textwrap.wrap(paths, 48, break_long_words=False)]
     lines = []
     for chunk, places in functions.items():
         for module, own in itertools.groupby(places, lambda place: place[0]):
             pairs = {f"{names.path(*place).rpartition('.')[2]}={place[2]}" for place in own if place[2] != "__init__"}
             lines.append(" ".join([chunk, module, *sorted(pairs)]) + "\n")
-    return linked | {NAMES_FILE: "".join(lines)}
+    return linked | {NAMES_FILE: "".join(lines), UNNEEDED_FILE: "".join(unneeded)}
 
 
 class _Names:

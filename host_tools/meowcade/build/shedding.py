@@ -6,23 +6,28 @@ from collections.abc import Iterable, Iterator, Mapping
 from meowcade.build.chunks import closure
 
 # What each stage may still reach: all of a session, then its extras, then only its run. Each may end in a crash report.
-STAGE_ROOTS = ({"Session", "add_extras", "run", "report", "shed"}, {"add_extras", "run", "report", "shed"}, {"run", "report"})
+STAGE_ROOTS = (
+    {"Session", "add_extras", "run", "report", "shed"},
+    {"add_extras", "run", "report", "shed"},
+    {"run", "report"},
+)
 STUDY_PREFIXES = ("drivers_", "engine_", "games_asteroid_impact_", "meowbit_", "study_")
 
-EXTRAS = ("study_stand_in", "games_asteroid_impact_autopilot")
+EXTRAS = {"study_stand_in", "games_asteroid_impact_autopilot"}
 
 Place = tuple[str, str, str]  # a module, a class or "", and a name in that
 
 
 def unneeded_by_stage(trees: Mapping[str, ast.Module]) -> list[list[Place]]:
-    """What to drop at each stage. One that was not loaded yet at an earlier stage is listed again."""
+    """What to drop at each stage, of what has been loaded by then."""
     loaded_early = set(closure("meowbit_wiring", trees, set()))
     stages: list[list[Place]] = []
     dropped: set[Place] = set()
     for roots in STAGE_ROOTS:
         places = [place for place in _unneeded(trees, roots) if place not in dropped]
-        stages.append(places if stages else [place for place in places if place[0] in loaded_early])
-        dropped |= {place for place in stages[-1] if place[0] not in EXTRAS}
+        loaded = [loaded_early, trees.keys() - EXTRAS, trees.keys()][len(stages)]
+        stages.append([place for place in places if place[0] in loaded])
+        dropped |= set(stages[-1])
     return stages
 
 

@@ -3,7 +3,7 @@ leads towards its goal."""
 
 from meowcade_firmware.engine.board import DOWN, LEFT, RIGHT, UP
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.engine.viper import ptr32, viper
+from meowcade_firmware.engine.viper import cursors, ptr32, registers, viper
 from meowcade_firmware.games.asteroid_impact.field import CORNER, DIAMETER, ROCK_WORDS, VELOCITY
 from meowcade_firmware.games.asteroid_impact.play import POWER_ACTIVE, POWER_WAITING, Play
 from meowcade_firmware.games.asteroid_impact.records import (
@@ -31,6 +31,8 @@ _OUTLOOK_WORDS = 23
 
 
 @viper
+@registers("at", "choice", "corner")
+@cursors(at="rocks")
 def _glance(outlook: ptr32, rocks: ptr32, count: int, weight: int) -> None:
     at = 0
     while count > 0:
@@ -109,15 +111,21 @@ class Autopilot:
         wander = (play.attempt * 37 % 7 - 3) * 60 if play.level_ms < 0 else 0
         across = (goal & 0xFFF) - SPOT_BIAS + 16 + wander - play.ship.x
         down = (goal >> 12 & 0xFFF) - SPOT_BIAS + 16 - play.ship.y
+        across = _pull(across)
+        down = _pull(down)
         best = least = -1
         for choice in range(9):
-            cost = self.outlook[_DANGERS + choice] + _detour(across, choice % 3 - 1) + _detour(down, choice // 3 - 1)
+            cost = (
+                self.outlook[_DANGERS + choice]
+                + (choice & 1 == 0)
+                + 2 * (choice != 4)
+                - across * (choice % 3 - 1)
+                - down * (choice // 3 - 1)
+            )
             if best < 0 or cost < least:
                 best, least = choice, cost
         return (best % 3 == 0) * LEFT | (best % 3 == 2) * RIGHT | (best < 3) * UP | (best > 5) * DOWN
 
 
-def _detour(gap: int, direction: int) -> int:
-    if -NEAR_ENOUGH < gap < NEAR_ENOUGH:
-        return 20 * direction * direction
-    return -direction * max(-200, min(gap + (60 if gap > 0 else -60), 200))
+def _pull(gap: int) -> int:
+    return 0 if -NEAR_ENOUGH < gap < NEAR_ENOUGH else max(-200, min(gap + (60 if gap > 0 else -60), 200))

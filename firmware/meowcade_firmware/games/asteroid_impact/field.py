@@ -2,7 +2,7 @@
 
 from array import array
 
-from meowcade_firmware.engine.viper import ptr32, viper
+from meowcade_firmware.engine.viper import cursors, ptr32, registers, viper
 from meowcade_firmware.games.asteroid_impact.records import (
     ASTEROID_DIAMETER,
     ASTEROID_DX,
@@ -33,6 +33,8 @@ FRACTION = (1 << POSITION_SHIFT) - 1
 
 
 @viper
+@registers("at", "corner", "velocity")
+@cursors(at="rocks", stop="rocks")
 def move(rocks: ptr32, count: int, slowed: int, ship: int) -> int:
     """Moves every asteroid, the first `slowed` at a quarter speed. `ship` is x, and y shifted by 12.
 
@@ -61,9 +63,13 @@ def move(rocks: ptr32, count: int, slowed: int, ship: int) -> int:
                     speed = LEAST_SPEED
                 velocity = 0 - speed if corner > room else speed
                 rocks[at + VELOCITY] = velocity
-            position = rocks[at] + (velocity if slowed > 0 else velocity << 2)
-            rocks[at] = position
-            corner = (position + FRACTION if position < 0 else position) >> POSITION_SHIFT
+            if slowed <= 0:
+                velocity <<= POSITION_SHIFT - VELOCITY_SHIFT
+            corner = rocks[at] + velocity
+            rocks[at] = corner
+            if corner < 0:
+                corner += FRACTION
+            corner >>= POSITION_SHIFT
             rocks[at + CORNER] = corner
             result += corner << 1
             corner -= aim

@@ -1,6 +1,6 @@
 """CPython's `random.Random`, so that a seeded template gives the original game's levels.
 
-The state is a ring of the last 624 outputs, made one at a time. A level starts 200 outputs after the one before it,
+The state is a ring of the last 624 outputs, kept full ahead of the draws. A level starts 200 outputs after the one before it,
 so the next start is nearly always still in the ring, and the 500th level costs no more than the second.
 """
 
@@ -26,6 +26,8 @@ _LOW_BITS = 7
 _AT = 8
 _KEY_AT = 9
 _STEP = 10
+_MADE = 11  # outputs since the seed
+_POSITION = 12  # the next to be drawn
 
 
 @viper
@@ -68,6 +70,7 @@ def _seed(buffer: Anything, state: ptr32, template: ptr32, stop: int) -> None:
 @viper
 def _twist(buffer: Anything, state: ptr32, count: int) -> None:
     ring = as_words(buffer)
+    state[_MADE] += count
     at = state[_AT]
     low = state[_LOW_BITS]
     while count > 0:
@@ -81,50 +84,52 @@ def _twist(buffer: Anything, state: ptr32, count: int) -> None:
 
 
 @viper
-def _top_bits(buffer: Anything, state: ptr32, at: int, limit: int) -> int:
-    """As many of one output's top bits as the limit has, up to 16."""
-    word = as_words(buffer)[at]
-    word ^= word >> 11 & 0x1FFFFF
-    word ^= word << 7 & state[_TEMPER_B]
-    word ^= word << 15 & state[_TEMPER_C]
-    word = word >> 16 & 0xFFFF  # the last tempering step changes only the low 14 bits
-    while limit < 0x8000:
-        limit <<= 1
-        word >>= 1
-    return word
+def _below(buffer: Anything, state: ptr32, limit: int) -> int:
+    """Takes as many of each output's top bits as the limit has, up to 16. Gives -1 if the ring runs out first."""
+    ring = as_words(buffer)
+    while state[_POSITION] < state[_MADE]:
+        word = ring[state[_POSITION] % RING]
+        state[_POSITION] += 1
+        word ^= word >> 11 & 0x1FFFFF
+        word ^= word << 7 & state[_TEMPER_B]
+        word ^= word << 15 & state[_TEMPER_C]
+        word = word >> 16 & 0xFFFF  # the last tempering step changes only the low 14 bits
+        top = limit
+        while top < 0x8000:
+            top <<= 1
+            word >>= 1
+        if word < limit:
+            return word
+    return -1
 
 
 class Twister:
     def __init__(self, ring: bytearray) -> None:
         self.ring = ring
         constants = (0xFFFFFFFF, 0x9908B0DF, 0x9D2C5680, 0xEFC60000, 1812433253, 1664525, 1566083941, 0x7FFFFFFF)
-        self.state = array("I", constants + (0, 0, 0))
+        self.state = array("I", constants + (0, 0, 0, 0, 0))
         self.source = -1  # names the template whose seed this holds
-        self.made = self.position = 0
 
     def aim(self, source: int, position: int) -> None:
         """Chooses the next output. Call `seek` until it returns False, and then draw."""
-        if source != self.source or position < self.made - RING:
+        state = self.state
+        if source != self.source or position < state[_MADE] - RING:
             self.source = source
-            self.made = self.state[_STEP] = self.state[_KEY_AT] = 0
-        self.position = position
+            state[_MADE] = state[_STEP] = state[_KEY_AT] = 0
+        state[_POSITION] = position
 
     def seek(self, template: "array[int]") -> bool:
-        if self.state[_STEP] < SEED_STEPS:
-            _seed(self.ring, self.state, template, min(self.state[_STEP] + STEPS_AT_A_TIME, SEED_STEPS))
+        state = self.state
+        if state[_STEP] < SEED_STEPS:
+            _seed(self.ring, state, template, min(state[_STEP] + STEPS_AT_A_TIME, SEED_STEPS))
             return True
-        count = min(self.position - self.made, STEPS_AT_A_TIME)
-        if count > 0:
-            _twist(self.ring, self.state, count)
-            self.made += count
+        count = min(state[_POSITION] + RING - state[_MADE], STEPS_AT_A_TIME)
+        _twist(self.ring, state, count)
         return count > 0
 
     def below(self, limit: int) -> int:
         while True:
-            if self.position == self.made:
-                _twist(self.ring, self.state, 1)
-                self.made += 1
-            value = _top_bits(self.ring, self.state, self.position % RING, limit)
-            self.position += 1
-            if value < limit:
+            value = _below(self.ring, self.state, limit)
+            if value >= 0:
                 return value
+            _twist(self.ring, self.state, 1)

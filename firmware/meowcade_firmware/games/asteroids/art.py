@@ -92,7 +92,9 @@ def _turned(x: float, y: float, turns: float) -> Point:
 
 def rock(variant: int, radius: int) -> bytes:
     reaches = _ROCK_CORNERS[variant]
-    corners = [_turned((radius + 0.3) * reach / 10, 0, n / len(reaches)) for n, reach in enumerate(reaches)]
+    corners = [
+        _turned(radius + 0.45 + (reach - 10) * radius**1.3 / 18, 0, n / len(reaches)) for n, reach in enumerate(reaches)
+    ]
     lit, shaded, face, crater = list(_ROCK_COLOURS[variant])
     craters = [(_turned(x * radius, y * radius, variant / 4), size * radius) for x, y, size in _CRATERS]
 

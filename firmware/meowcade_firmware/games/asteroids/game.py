@@ -31,6 +31,7 @@ class AsteroidsGame:
 
     def restart(self) -> None:
         self.rules.restart()
+        self.view.strip_shows = -1  # the title screen has written over it
         self.score = self.ticks = 0
         self.over = self.won = self.jump_failed = False
 

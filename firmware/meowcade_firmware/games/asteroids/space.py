@@ -49,11 +49,11 @@ SAUCER_AT = SAUCER_SHOTS_AT + 2 * BODY_WORDS
 SHIP_AT = SAUCER_AT + BODY_WORDS
 ALL_WORDS = SHIP_AT + BODY_WORDS
 
-_SINES = baked(bytes(round(255 * math.sin(math.pi * angle / 128)) for angle in range(128)))
+SINES = baked(bytes(round(255 * math.sin(math.pi * angle / 128)) for angle in range(128)))
 
 
 def down(angle: int, length: int) -> int:
-    part = (_SINES[angle & 127] * length + 127) // 255
+    part = (SINES[angle & 127] * length + 127) // 255
     return -part if angle & 128 else part
 
 

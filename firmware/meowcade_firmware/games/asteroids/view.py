@@ -6,6 +6,7 @@ from meowcade_firmware.engine.canvas import (
     COLOUR_SHIFT,
     DATA,
     END,
+    FIRST,
     FORM,
     HEIGHT,
     HEIGHT_SHIFT,
@@ -30,51 +31,60 @@ from meowcade_firmware.engine.palette import (
     WHITE,
     YELLOW,
 )
-from meowcade_firmware.engine.viper import baked, ptr32, viper
+from meowcade_firmware.engine.viper import baked, ptr8, ptr32, viper
 from meowcade_firmware.games.asteroids.art import HEADINGS, LOOK_WORDS, SHIP_SIDE, sheet_and_looks
 from meowcade_firmware.games.asteroids.rules import RETURN_TICKS, SPLAT_TICKS, Asteroids
 from meowcade_firmware.games.asteroids.space import (
     ALL_WORDS,
     BODY_WORDS,
     LIFE,
+    QUARTER_TURN,
     SHIP,
     SHIP_AT,
+    SINES,
     SPLAT,
     VARIANT,
     X,
     Y,
-    across,
-    down,
 )
 
 STRIP_ROWS = 8
 FIELD_ROWS = HEIGHT - STRIP_ROWS
 PIXELS_PER_UNIT = 1048  # in 65,536ths
-BODIES = ALL_WORDS // BODY_WORDS
-STARS = 12
-MOST_COPIES = 30  # of bodies that lie across an edge; a new wave has 11 or a few more
-OTHER_SHAPES = 20
 SHIP_UP_AT = HEADINGS * 3 // 4 * 2 * SHIP_SIDE
+MOST_SHIPS_DRAWN = 5
+
+# Every shape keeps its place in the list, so that a frame costs only what moved.
+STARS = 10
+COPIES = 22  # of bodies that lie across an edge. A new wave needs 11, and 2 more for each rock in a corner.
+SPARKS = 5
+STRIP_SHAPES = 16  # with the banner
+BODY_SHAPES_AT = FIRST + STARS * SHAPE_WORDS
+COPIES_AT = BODY_SHAPES_AT + ALL_WORDS // BODY_WORDS * SHAPE_WORDS
+SPARKS_AT = COPIES_AT + COPIES * SHAPE_WORDS
+STRIP_AT = SPARKS_AT + SPARKS * SHAPE_WORDS
+
+# A spark is a square near the ship: its turn from the heading, its distance, its side and its colour.
+SPARK_BYTES = 4
+# The picture has 32 headings and the ship 128, so a nose and two sights show exactly where it will fire.
+_SIGHTS = baked(bytes((0, 3, 1, WHITE, 0, 13, 1, TEAL, 0, 22, 1, DARK_TEAL)))
+_COASTING = baked(_SIGHTS + bytes(2 * SPARK_BYTES))
+_THRUSTING = baked(
+    (_SIGHTS + bytes((128, 4, 2, ORANGE, 128, 6, 1, RED)), _SIGHTS + bytes((128, 4, 2, YELLOW, 128, 7, 1, ORANGE)))
+)
 
 _SHEET = baked(sheet_and_looks()[0])
 _LOOKS = baked(array("i", sheet_and_looks()[1]).tobytes())
 
 
 @viper
-def _add_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
-    """Adds the stars, a shape for every body whether it is there or not, and then the copies."""
-    end = shapes[END]
-    at = 0
-    while at < STARS:
-        shapes[end] = (at * at * 29 + at * 83 & 127) + 16 + (12 + 10 * at << 16)
-        shapes[end + FORM] = SQUARE | DARK_GREY << COLOUR_SHIFT
-        shapes[end + DATA] = 0
-        end += SHAPE_WORDS
-        at += 1
-    copy = end + BODIES * SHAPE_WORDS
-    last_copy = copy + (MOST_COPIES - 3) * SHAPE_WORDS
-    at = 0
-    while at < ALL_WORDS:
+def _set_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
+    shape = COPIES_AT
+    copy = SPARKS_AT
+    at = ALL_WORDS
+    while at:  # backwards, so that it is splats that go without copies
+        at -= BODY_WORDS
+        shape -= SHAPE_WORDS
         kind = bodies[at]
         form = 0
         if kind:
@@ -85,79 +95,104 @@ def _add_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
                 kind += bodies[at + LIFE] >> 3
             kind *= LOOK_WORDS
             form = looks[kind]
-            shapes[end + DATA] = data = looks[kind + 1] + data * looks[kind + 2]
+            shapes[shape + DATA] = data = looks[kind + 1] + data * looks[kind + 2]
             width = form >> WIDTH_SHIFT & SIZE_MASK
             height = form >> HEIGHT_SHIFT
             left = ((bodies[at + X] >> 8) * PIXELS_PER_UNIT >> 16) - (width >> 1)
             top = ((bodies[at + Y] >> 8) * PIXELS_PER_UNIT >> 16) - (height >> 1)
-            shapes[end] = place = left + (top + STRIP_ROWS << 16)
+            shapes[shape] = place = left + (top + STRIP_ROWS << 16)
             left = WIDTH if left < 0 else -WIDTH if left + width > WIDTH else 0
             top = FIELD_ROWS << 16 if top < 0 else -FIELD_ROWS << 16 if top + height > FIELD_ROWS else 0
-            if left | top and copy <= last_copy:
-                shift = left + top
-                while shift:
-                    shapes[copy] = place + shift
-                    shapes[copy + FORM] = form
-                    shapes[copy + DATA] = data
-                    copy += SHAPE_WORDS
-                    # In a corner there are three: both ways, then across, then down.
-                    if not (left and top) or shift == top:
-                        break
-                    shift = top if shift == left else left
-        shapes[end + FORM] = form
-        end += SHAPE_WORDS
-        at += BODY_WORDS
-    shapes[END] = copy
+            shift = left + top
+            while shift and copy > COPIES_AT:
+                copy -= SHAPE_WORDS
+                shapes[copy] = place + shift
+                shapes[copy + FORM] = form
+                shapes[copy + DATA] = data
+                # In a corner there are three: both ways, then across, then down.
+                if not (left and top) or shift == top:
+                    break
+                shift = top if shift == left else left
+        shapes[shape + FORM] = form
+    while copy > COPIES_AT:
+        copy -= SHAPE_WORDS
+        shapes[copy + FORM] = 0
+
+
+@viper
+def _set_sparks(shapes: ptr32, bodies: ptr32, sparks: ptr8, sines: ptr8) -> None:
+    at = 0
+    shape = SPARKS_AT
+    while shape < STRIP_AT:
+        side = sparks[at + 2]
+        angle = bodies[SHIP_AT + VARIANT] + sparks[at]
+        place = 0
+        for axis in range(2):  # down, then across
+            size = WIDTH if axis else FIELD_ROWS
+            pixel = sines[angle & 127] * sparks[at + 1] + 128 >> 8
+            if angle & 128:
+                pixel = size - pixel
+            pixel += ((bodies[SHIP_AT + Y - axis] >> 8) * PIXELS_PER_UNIT >> 16) - (side >> 1)
+            if pixel >= size:
+                pixel -= size
+            place = (place << 16) + pixel
+            angle += QUARTER_TURN
+        shapes[shape] = place + (STRIP_ROWS << 16)
+        shapes[shape + FORM] = side * SQUARE | sparks[at + 3] << COLOUR_SHIFT
+        shape += SHAPE_WORDS
+        at += SPARK_BYTES
+    shapes[END] = STRIP_AT
 
 
 class View:
     def __init__(self, kit: Kit, rules: Asteroids) -> None:
         self.kit = kit
         self.rules = rules
-        self.canvas = kit.canvas(STARS + BODIES + MOST_COPIES + OTHER_SHAPES, _SHEET, False)
+        self.canvas = kit.canvas((STRIP_AT - FIRST) // SHAPE_WORDS + STRIP_SHAPES, _SHEET, False)
         self.looks = array("i", _LOOKS)
+        self.returning = bytearray(SPARKS * SPARK_BYTES)
+        self.strip_shows = self.strip_end = 0
+        for star in range(STARS):
+            self.canvas.rect((star * star * 29 + star * 83) % 151 + 5, 13 + 12 * star, 1, 1, DARK_GREY)
 
     def draw_space(self, ticks: int) -> None:
-        canvas = self.canvas
         rules = self.rules
-        canvas.clear()
-        _add_bodies(canvas.shapes, rules.bodies, self.looks)
         if rules.bodies[SHIP_AT]:
-            self._dot(3, 1, WHITE)
-            # The picture has 32 headings and the ship 128, so these show exactly where it will fire.
-            self._dot(13, 1, TEAL)
-            self._dot(22, 1, DARK_TEAL)
-            self._dot(4, 2 * rules.thrusting, YELLOW if ticks & 2 else ORANGE, 128)
-            self._dot(6 + (ticks >> 1 & 1), rules.thrusting, RED, 128)
-        elif rules.ships and rules.away_ticks > RETURN_TICKS // 2:
-            # Four sparks circle in on the return point, and go on circling until the way is clear.
-            for spark in range(0, 256, 64):
-                distance = max(RETURN_TICKS - rules.away_ticks >> 2, 0) + 4
-                self._dot(distance, 2, MAGENTA if rules.jumped else CYAN, spark + 3 * ticks & 255)
+            sparks: bytes | bytearray = _THRUSTING[ticks >> 1 & 1] if rules.thrusting else _COASTING
+        else:
+            # They circle in on the return point, and go on circling until the way is clear.
+            sparks = self.returning
+            for at in range(0, SPARKS * SPARK_BYTES, SPARK_BYTES):
+                sparks[at] = 13 * at + 3 * ticks & 255
+                sparks[at + 1] = max(RETURN_TICKS - rules.away_ticks >> 2, 0) + 4
+                sparks[at + 2] = 2 if rules.ships and rules.away_ticks > RETURN_TICKS // 2 else 0
+                sparks[at + 3] = MAGENTA if rules.jumped else CYAN
+        _set_bodies(self.canvas.shapes, rules.bodies, self.looks)
+        _set_sparks(self.canvas.shapes, rules.bodies, sparks, SINES)
 
     def draw(self, ticks: int, jump_failed: bool) -> None:
         self.draw_space(ticks)
         canvas = self.canvas
         rules = self.rules
-        canvas.rect(0, 0, WIDTH, STRIP_ROWS, NAVY)
-        canvas.number(38, 0, rules.score, WHITE)
-        canvas.text(108, 0, b"HI", LILAC)
-        canvas.number(WIDTH - 1, 0, max(self.kit.best, rules.score), GOLD)
-        for ship in range(rules.ships if rules.ships <= 5 else 1):
-            canvas.mask(52 + 10 * ship, 0, SHIP_SIDE, STRIP_ROWS, SHIP_UP_AT, CYAN)
-        if rules.ships > 5:
-            canvas.number(76, 0, rules.ships, CYAN)
+        if self.strip_shows != rules.score << 7 | rules.ships:
+            self._draw_strip()
+        canvas.shapes[END] = self.strip_end
         if jump_failed and 0 < rules.away_ticks <= SPLAT_TICKS:
             canvas.text(53, 30, b"Bad jump!", MAGENTA)
         elif rules.wave_ticks and not rules.rocks:
-            canvas.text(41, 26, b"WAVE", GOLD, 2)
-            canvas.number(121, 26, rules.wave + 1, WHITE, 2)
+            canvas.text(44, 26, b"WAVE", GOLD, 2)
+            canvas.number(124 if rules.wave >= 9 else 116, 26, rules.wave + 1, WHITE, 2)
 
-    def _pixel(self, axis: int) -> int:
-        return (self.rules.bodies[SHIP_AT + axis] >> 8) * PIXELS_PER_UNIT >> 16
-
-    def _dot(self, distance: int, side: int, colour: int, turn: int = 0) -> None:
-        angle = self.rules.bodies[SHIP_AT + VARIANT] + turn
-        left = (self._pixel(X) + across(angle, distance) - (side >> 1)) % WIDTH
-        top = (self._pixel(Y) + down(angle, distance) - (side >> 1)) % FIELD_ROWS
-        self.canvas.rect(left, top + STRIP_ROWS, side, side, colour)
+    def _draw_strip(self) -> None:
+        canvas = self.canvas
+        rules = self.rules
+        canvas.rect(0, 0, WIDTH, STRIP_ROWS, NAVY)
+        for ship in range(rules.ships if rules.ships <= MOST_SHIPS_DRAWN else 1):
+            canvas.mask(48 + 10 * ship, 0, SHIP_SIDE, STRIP_ROWS, SHIP_UP_AT, CYAN)
+        if rules.ships > MOST_SHIPS_DRAWN:
+            canvas.number(72, 0, rules.ships, CYAN)
+        canvas.text(108, 0, b"HI", LILAC)
+        canvas.number(38, 0, rules.score, WHITE)
+        canvas.number(WIDTH - 1, 0, max(self.kit.best, rules.score), GOLD)
+        self.strip_shows = rules.score << 7 | rules.ships
+        self.strip_end = canvas.shapes[END]

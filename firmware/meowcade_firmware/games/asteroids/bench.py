@@ -5,9 +5,8 @@ from meowcade_firmware.engine.game import Kit
 from meowcade_firmware.games.asteroids.game import AsteroidsGame
 from meowcade_firmware.games.asteroids.rules import SHOT_SPEED_Q, SHOT_TICKS
 from meowcade_firmware.games.asteroids.space import (
-    BODY_WORDS,
     HEIGHT_UNITS,
-    ROCKS_AT,
+    MOST_ROCKS,
     SAUCER_AT,
     SAUCER_SHOT,
     SAUCER_SHOTS_AT,
@@ -19,8 +18,6 @@ from meowcade_firmware.games.asteroids.space import (
     WIDTH_UNITS,
 )
 
-ROCK_SLOTS = (SHOTS_AT - ROCKS_AT) // BODY_WORDS
-
 
 class FullAsteroids(AsteroidsGame):
     """Whatever a tick destroys is replaced before it is drawn, so there are more hits than in any real game."""
@@ -29,12 +26,12 @@ class FullAsteroids(AsteroidsGame):
         super().update(LEFT | UP, A)
         rules = self.rules
         bodies = rules.bodies
-        rules.ships = 5
+        rules.ships = 4
         rules.away_ticks = 0
         bodies[SHIP_AT] = SHIP
         if not bodies[SAUCER_AT]:
             rules.add_saucer()
-        while rules.rocks < ROCK_SLOTS:
+        while rules.rocks < MOST_ROCKS:
             rules.add_rock(SMALL_ROCK, self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS))
         while not bodies[rules.next_splat]:
             rules.add_splat(self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS))

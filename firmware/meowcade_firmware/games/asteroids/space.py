@@ -40,11 +40,13 @@ ANY_SAUCER = 1 << SMALL_SAUCER | 1 << LARGE_SAUCER
 RADII = (0, 125, 250, 500, 180, 300, 150, 10, 10, 0)
 VARIANTS = 4
 
-# Where each pool starts among the bodies. Later ones are drawn on top.
-SPLATS_AT = 0
-ROCKS_AT = SPLATS_AT + 16 * BODY_WORDS
-SHOTS_AT = ROCKS_AT + 44 * BODY_WORDS
-SAUCER_SHOTS_AT = SHOTS_AT + 8 * BODY_WORDS
+# The pools, and where each starts among the bodies. Splats come first, and later ones are drawn on top.
+MOST_SPLATS = 16
+MOST_ROCKS = 44  # what the 11 large rocks of a wave can become
+MOST_SHOTS = 8
+ROCKS_AT = MOST_SPLATS * BODY_WORDS
+SHOTS_AT = ROCKS_AT + MOST_ROCKS * BODY_WORDS
+SAUCER_SHOTS_AT = SHOTS_AT + MOST_SHOTS * BODY_WORDS
 SAUCER_AT = SAUCER_SHOTS_AT + 2 * BODY_WORDS
 SHIP_AT = SAUCER_AT + BODY_WORDS
 ALL_WORDS = SHIP_AT + BODY_WORDS

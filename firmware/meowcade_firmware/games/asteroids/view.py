@@ -25,6 +25,7 @@ from meowcade_firmware.engine.palette import (
     LILAC,
     MAGENTA,
     NAVY,
+    NIGHT,
     ORANGE,
     RED,
     TEAL,
@@ -38,9 +39,11 @@ from meowcade_firmware.games.asteroids.space import (
     ALL_WORDS,
     BODY_WORDS,
     LIFE,
+    MOST_SHOTS,
     QUARTER_TURN,
     SHIP,
     SHIP_AT,
+    SHOT,
     SINES,
     SPLAT,
     VARIANT,
@@ -52,7 +55,7 @@ STRIP_ROWS = 8
 FIELD_ROWS = HEIGHT - STRIP_ROWS
 PIXELS_PER_UNIT = 1048  # in 65,536ths
 SHIP_UP_AT = HEADINGS * 3 // 4 * 2 * SHIP_SIDE
-MOST_SHIPS_DRAWN = 5
+MOST_SHIPS_DRAWN = 4
 
 # Every shape keeps its place in the list, so that a frame costs only what moved.
 STARS = 10
@@ -78,7 +81,9 @@ _LOOKS = baked(array("i", sheet_and_looks()[1]).tobytes())
 
 
 @viper
-def _set_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
+def _set_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> int:
+    """Returns how many of our shots are flying."""
+    shots = 0
     shape = COPIES_AT
     copy = SPARKS_AT
     at = ALL_WORDS
@@ -93,6 +98,8 @@ def _set_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
                 data = data + 4 >> 3 & HEADINGS - 1
             elif kind == SPLAT:
                 kind += bodies[at + LIFE] >> 3
+            elif kind == SHOT:
+                shots += 1
             kind *= LOOK_WORDS
             form = looks[kind]
             shapes[shape + DATA] = data = looks[kind + 1] + data * looks[kind + 2]
@@ -117,6 +124,7 @@ def _set_bodies(shapes: ptr32, bodies: ptr32, looks: ptr32) -> None:
     while copy > COPIES_AT:
         copy -= SHAPE_WORDS
         shapes[copy + FORM] = 0
+    return shots
 
 
 @viper
@@ -151,7 +159,7 @@ class View:
         self.canvas = kit.canvas((STRIP_AT - FIRST) // SHAPE_WORDS + STRIP_SHAPES, _SHEET, False)
         self.looks = array("i", _LOOKS)
         self.returning = bytearray(SPARKS * SPARK_BYTES)
-        self.strip_shows = self.strip_end = 0
+        self.strip_shows = self.strip_end = self.shots = 0
         for star in range(STARS):
             self.canvas.rect((star * star * 29 + star * 83) % 151 + 5, 13 + 12 * star, 1, 1, DARK_GREY)
 
@@ -167,7 +175,7 @@ class View:
                 sparks[at + 1] = max(RETURN_TICKS - rules.away_ticks >> 2, 0) + 4
                 sparks[at + 2] = 2 if rules.ships and rules.away_ticks > RETURN_TICKS // 2 else 0
                 sparks[at + 3] = MAGENTA if rules.jumped else CYAN
-        _set_bodies(self.canvas.shapes, rules.bodies, self.looks)
+        self.shots = _set_bodies(self.canvas.shapes, rules.bodies, self.looks)
         _set_sparks(self.canvas.shapes, rules.bodies, sparks, SINES)
 
     def draw(self, ticks: int, jump_failed: bool) -> None:
@@ -177,6 +185,7 @@ class View:
         if self.strip_shows != rules.score << 7 | rules.ships:
             self._draw_strip()
         canvas.shapes[END] = self.strip_end
+        canvas.rect(86, 2, 2 * (MOST_SHOTS - self.shots), 4, YELLOW)  # or a press that fires nothing would seem a fault
         if jump_failed and 0 < rules.away_ticks <= SPLAT_TICKS:
             canvas.text(53, 30, b"Bad jump!", MAGENTA)
         elif rules.wave_ticks and not rules.rocks:
@@ -188,9 +197,10 @@ class View:
         rules = self.rules
         canvas.rect(0, 0, WIDTH, STRIP_ROWS, NAVY)
         for ship in range(rules.ships if rules.ships <= MOST_SHIPS_DRAWN else 1):
-            canvas.mask(48 + 10 * ship, 0, SHIP_SIDE, STRIP_ROWS, SHIP_UP_AT, CYAN)
+            canvas.mask(42 + 10 * ship, 0, SHIP_SIDE, STRIP_ROWS, SHIP_UP_AT, CYAN)
         if rules.ships > MOST_SHIPS_DRAWN:
-            canvas.number(72, 0, rules.ships, CYAN)
+            canvas.number(66, 0, rules.ships, CYAN)
+        canvas.rect(85, 1, 2 * MOST_SHOTS + 2, 6, NIGHT)
         canvas.text(108, 0, b"HI", LILAC)
         canvas.number(38, 0, rules.score, WHITE)
         canvas.number(WIDTH - 1, 0, max(self.kit.best, rules.score), GOLD)

@@ -1,0 +1,133 @@
+"""What the console keeps: records, save slots and class settings."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from meowcade.class_settings import GAMES, ClassSettings
+from meowcade.errors import MeowcadeError
+from meowcade_boards.drivers.file_store import FileStore
+from meowcade_boards.drivers.save_slots import pack_slot, unpack_slot
+from meowcade_firmware.console.records import Records
+from meowcade_firmware.console.settings import MOST_CARDS, MOST_TITLE_CHARACTERS, Settings
+from meowcade_firmware.engine.board import SAVE_BYTES
+
+
+class MemoryStore:
+    save = b""
+
+    def load_save(self):
+        return self.save
+
+    def store_save(self, data):
+        assert len(data) <= SAVE_BYTES
+        self.save = data
+
+
+@given(st.lists(st.integers(1, 30) | st.integers(1, 10**7), max_size=25))
+def test_a_table_is_the_ten_best_with_older_ties_first(scores):
+    store = MemoryStore()
+    for number, score in enumerate(scores):
+        records = Records(store)
+        records.enter("game", f"{number:03}", score)
+        records.save(["game"])
+    ranked = sorted(enumerate(min(score, 999999) for score in scores), key=lambda entry: -entry[1])
+    assert Records(store).entries("game") == [f"{number:03}{score}" for number, score in ranked[:10]]
+
+
+def test_a_full_menu_fits_and_only_games_that_have_left_it_make_room():
+    store = MemoryStore()
+    records = Records(store)
+    names = [f"{number:0{MOST_TITLE_CHARACTERS}}" for number in range(MOST_CARDS)]
+    for name in [*names[:-1], "gone", "also-gone", names[-1]]:
+        for _ in range(10):
+            records.enter(name, "CAT", 999999)
+        records.save(names)
+        assert Records(store).entries(name)
+    assert all(len(Records(store).entries(name)) == 10 for name in names)
+
+
+def test_a_save_of_the_first_release_opens(tmp_path):
+    slot = b"M\x01\x1f\x00\x07\x00\x00\x001 0 CAT\nasteroids CAT1250 A-990\xb6\x08\x9a\x99"
+    (tmp_path / "scores1.dat").write_bytes(slot)
+    records = Records(FileStore(str(tmp_path)))
+    assert (records.sound_on, records.initials, records.score("asteroids", 1)) == (False, "CAT", 90)
+
+
+@given(st.binary(max_size=60), st.data())
+def test_a_slot_that_is_cut_short_or_has_a_byte_wrong_is_no_save(data, draw):
+    slot = pack_slot(5, data)
+    at = draw.draw(st.integers(0, len(slot) - 1))
+    wrong = bytes([slot[at] ^ draw.draw(st.integers(1, 255))])
+    assert unpack_slot(slot + b"\xff") == (5, data)
+    assert unpack_slot(slot[:at]) == unpack_slot(slot[:at] + wrong + slot[at + 1 :]) == (0, b"")
+
+
+def test_a_file_store_falls_back_to_the_save_before_a_torn_one_and_then_spares_it(tmp_path):
+    store = FileStore(str(tmp_path))
+    for data in b"first", b"second", b"third":
+        store.store_save(data)
+    (torn,) = (path for path in tmp_path.iterdir() if b"third" in path.read_bytes())
+    torn.write_bytes(torn.read_bytes()[:-1])
+    assert store.load_save() == b"second"
+    store.store_save(b"fourth")
+    assert store.load_save() == b"fourth" and b"fourth" in torn.read_bytes()
+
+
+def on_board(folder, settings):
+    for name, data in settings.files().items():
+        (folder / name).write_bytes(data)
+    store = FileStore(str(folder))
+    try:
+        return Settings(store)
+    finally:
+        store.close()
+
+
+def test_a_board_without_settings_has_the_default_ones(tmp_path):
+    assert vars(Settings(FileStore(str(tmp_path)))) == vars(on_board(tmp_path, ClassSettings()))
+    assert GAMES == ("hula-hoop", "asteroids", "asteroid-impact")
+
+
+def test_settings_reach_the_board_however_names_are_typed_and_files_are_saved(tmp_path):
+    game = tmp_path / "Zoë's game (2).py"
+    game.write_bytes("\ufeffname = 'é'\r\n".encode())
+    settings = ClassSettings(["Asteroids"], "zoes game 2", True, {"Year 7\teasy": b"pack"}, [game])
+    assert vars(on_board(tmp_path, settings)) == {
+        "silent": True,
+        "start": "zoes-game-2",
+        "cards": [
+            ["asteroids", "asteroids", "Asteroids", ""],
+            ["year-7-easy", "asteroid-impact", "Year 7 Easy", "levels-year-7-easy.pak"],
+            ["zoes-game-2", "pupil", "Zoes Game 2", "pupil_zoes_game_2"],
+        ],
+    }
+    assert (tmp_path / "pupil_zoes_game_2.py").read_bytes() == "name = 'é'\n".encode()
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"games": []}, "1 to 16"),
+        ({"level_packs": {str(number): b"" for number in range(14)}}, "not 17"),
+        ({"games": ["pong"]}, "no game called 'pong'"),
+        ({"games": ["asteroids"], "start": "hula-hoop"}, "not in the menu"),
+        ({"level_packs": {"Hula Hoop": b""}}, "both be called"),
+        ({"level_packs": {"猫": b""}}, "cannot show"),
+    ],
+)
+def test_settings_that_cannot_work_are_refused(options, message):
+    with pytest.raises(MeowcadeError, match=message):
+        ClassSettings(**options).files()
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [(None, "Cannot read"), (b"x = 1\nif x\n", "line 2"), (b"#" * 40000, "longer than"), (b"\n\n\n# \xe9", "UTF-8")],
+    ids=["missing", "syntax", "long", "latin-1"],
+)
+def test_a_pupils_file_that_cannot_run_is_refused(tmp_path, content, message):
+    if content:
+        (tmp_path / "game.py").write_bytes(content)
+    with pytest.raises(MeowcadeError, match=message):
+        ClassSettings(pupil_games=[tmp_path / "game.py"]).files()

@@ -1,12 +1,15 @@
 """Plays the console in the simulator. A script is a generator that yields once a tick."""
 
 import sys
+from itertools import chain
 
 from meowcade.class_settings import ClassSettings
 from meowcade.script.compiler import console_pack
 from meowcade_firmware.console.records import Records
 from meowcade_firmware.console.session import Console
 from meowcade_sim.board import create
+
+MOST_TICKS = 6000
 
 
 class SwitchedOff(BaseException):
@@ -38,12 +41,9 @@ class Player:
             self.board.buttons.tap(button)
             yield from self.wait(8)
 
-    def until(self, screen, most_ticks=20000):
-        for _ in range(most_ticks):
-            if self.screen == screen:
-                return
+    def until(self, screen):
+        while self.screen != screen:
             yield
-        raise SwitchedOff(f"waited for {screen}, and saw {self.screen}")
 
 
 def install(folder, settings):
@@ -57,14 +57,14 @@ def play(folder, script, settings=None, game=None):
     failures = []
     with create(folder=folder) as board:
         player = Player(board)
-        steps = script(player)
+        steps = enumerate(chain(player.wait(2), script(player)))
 
         def step():
             try:
-                next(steps)
+                assert next(steps)[0] < MOST_TICKS, f"stuck at {player.screen}"
             except StopIteration:
                 raise SwitchedOff from None
-            except (Exception, SwitchedOff) as failure:  # the console would take it for the game's
+            except Exception as failure:  # the console would take it for the game's
                 failures.append(failure)
                 raise SwitchedOff from None
 

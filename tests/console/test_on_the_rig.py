@@ -1,0 +1,157 @@
+"""The console as it is installed, played through the buttons' pins and watched through the panel."""
+
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from meowcade.build.bundle import fresh_files
+from meowcade.build.targets import TARGETS
+from meowcade.class_settings import ClassSettings
+from meowcade.script.compiler import console_pack
+from meowcade_firmware.engine import palette
+from support.rig import needs_rig, rig_with
+
+pytestmark = needs_rig
+
+EXAMPLE = Path(__file__).parents[2] / "examples" / "fish_catch.py"
+HOOPS, ASTEROIDS, IMPACT, FISH, GAUGE = range(5)
+# A pupil's game that reports the free heap.
+GAUGE_SOURCE = """
+import gc
+class Gauge:
+    def restart(self):
+        pass
+    def update(self, held, pressed):
+        raise ValueError('out of cheese')
+    def draw(self):
+        pass
+def create(kit):
+    gc.collect()
+    print('free', gc.mem_free())
+    return Gauge()
+"""
+
+
+class Handheld:
+    def __init__(self, folder, gauge):
+        (folder / "gauge.py").write_text(GAUGE_SOURCE)
+        settings = ClassSettings(pupil_games=[EXAMPLE, folder / "gauge.py"][: 1 + gauge])
+        ours = {f"meowcade/{name}": data for name, data in {"impact.pak": console_pack(), **settings.files()}.items()}
+        self.rig = rig_with(fresh_files(TARGETS["meowbit"]) | ours)
+        self.printed = ""
+        self.chosen = 0
+        self.wait(2000)
+        self.rig.resets.clear()
+
+    def wait(self, ms):
+        rig = self.rig
+        rig.run_for(ms)
+        for log in rig.panel_writes, rig.pin_events, rig.pwm_events:
+            log.clear()
+        self.printed += rig.read().decode()
+        assert not rig.faults
+        assert "Traceback" not in self.printed
+
+    def tap(self, *buttons, wait_ms=500):
+        for button in buttons:
+            self.rig.press(button, hold_ms=40)
+            self.wait(wait_ms)
+
+    def shows(self, x, y, *colours):
+        at = 3 * (160 * y + x)
+        seen = self.rig.pixels()[at : at + 3]
+        wanted = (palette.PALETTE[3 * colour : 3 * colour + 3] for colour in colours)
+        return any(max(abs(a - b) for a, b in zip(seen, rgb, strict=True)) <= 8 for rgb in wanted)
+
+    def in_menu(self):
+        return self.shows(36, 60, palette.WHITE) and self.shows(0, 0, palette.NIGHT)
+
+    def has_panel(self, *colours):
+        return all(self.shows(x, y, *colours) for x in (19, 141) for y in (40, 80))
+
+    def open(self, card):
+        assert self.in_menu()
+        step = "RIGHT" if card > self.chosen else "LEFT"
+        self.tap(*[step] * abs(card - self.chosen), wait_ms=100)
+        self.chosen = card
+        self.tap("A", wait_ms=800)
+
+    def back_to_menu(self):
+        for _ in range(8):
+            self.wait(400)
+            if self.in_menu():
+                return
+            entering_initials = self.shows(0, 0, palette.NIGHT) and self.shows(117, 80, palette.NAVY, palette.PURPLE)
+            self.tap("A" if entering_initials else "B")
+        raise AssertionError("the menu did not come back")
+
+    def play_to_the_end(self, card, dice):
+        self.open(card)
+        self.tap("A")
+        for turn in range(2000):
+            if self.has_panel(palette.MAGENTA, palette.LIME):
+                return self.back_to_menu()
+            if card == ASTEROIDS:
+                self.rig.press("UP", hold_ms=400)
+                self.tap(dice.choice(["LEFT", "A"]))
+            elif card == HOOPS:
+                self.tap(*["UP"] * (8 if turn % 50 == 0 else 0), wait_ms=80)
+                self.wait(500)
+            else:
+                self.rig.press(dice.choice(["LEFT", "RIGHT", "UP", "DOWN"]), hold_ms=400)
+                self.wait(500)
+        raise AssertionError("the game did not end")
+
+    def free_bytes(self):
+        self.open(GAUGE)
+        self.back_to_menu()
+        return int(re.findall(r"free (\d+)", self.printed)[-1])
+
+
+def test_every_game_fits_with_its_screens_and_a_pupils_error_leads_back_to_the_menu(tmp_path):
+    handheld = Handheld(tmp_path, gauge=True)
+    for card in HOOPS, ASTEROIDS, IMPACT, FISH:
+        handheld.open(card)
+        handheld.tap("B", "A", "MENU", wait_ms=300)
+        assert handheld.has_panel(palette.LILAC)
+        handheld.tap("DOWN", "A", "DOWN", "A", wait_ms=100)
+        handheld.wait(500)
+        handheld.back_to_menu()
+    handheld.open(GAUGE)
+    handheld.rig.press("A", hold_ms=40)
+    handheld.rig.run_for(1500)
+    assert re.search(r'pupil_gauge.py", line 7.*\s+ValueError: out of cheese', handheld.rig.read().decode())
+    assert handheld.shows(150, 5, palette.DARK_RED)
+    handheld.back_to_menu()
+    assert not handheld.rig.resets
+
+
+@pytest.mark.soak
+def test_a_hundred_rounds_leave_no_less_free_heap_than_the_first_of_each_game(tmp_path):
+    handheld = Handheld(tmp_path, gauge=True)
+    dice = random.Random(1)
+    free = []
+    for turn in range(100):
+        handheld.play_to_the_end(turn % 3, dice)
+        free.append(handheld.free_bytes())
+        print(turn, round(handheld.rig.ms / 1000), "s", free[-1], "bytes free", flush=True)
+    assert free[-1] >= free[2]
+    assert not handheld.rig.resets
+
+
+@pytest.mark.soak
+def test_an_hour_of_random_presses_brings_no_error_and_no_fault(tmp_path):
+    handheld = Handheld(tmp_path, gauge=False)
+    dice = random.Random(2)
+    pictures = set()
+    for minute in range(60):  # the microsecond clock wraps every 18
+        while handheld.rig.ms < 60000 * (minute + 1):
+            (button,) = dice.choices(["LEFT", "RIGHT", "UP", "DOWN", "A", "B", "MENU"], [8, 8, 8, 6, 10, 4, 1])
+            handheld.rig.press(button, hold_ms=dice.choice([1, 20, 80, 300, 900]))
+            handheld.wait(dice.uniform(1, 400))
+        pictures.add(handheld.rig.pixels())
+        print(minute + 1, "minutes", flush=True)
+    assert len(pictures) > 45
+    assert not handheld.rig.resets

@@ -33,6 +33,8 @@ def on_the_rig(backups, pictures):
         board.screenshot(pictures / "flashed.png", 2)
     with wired(board):
         board.run_for(6000)
+        if pictures:
+            board.screenshot(pictures / "flashed-menu.png", 2)
         began_ms = board.ms
         flash_board(PORT, Order(backups), lambda *_: None)
         print(f"up to date: {board.ms - began_ms:.0f} ms")

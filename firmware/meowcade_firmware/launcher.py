@@ -4,7 +4,7 @@ import sys
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.crash import guarded
-from meowcade_firmware.engine.heap import BEFORE_EXTRAS, BEFORE_RUN, BEFORE_SESSION
+from meowcade_firmware.engine.heap import BEFORE_EXTRAS, BEFORE_RUN, BEFORE_SESSION, collect_every, shed
 
 
 def study(board: Board) -> None:
@@ -12,18 +12,19 @@ def study(board: Board) -> None:
 
 
 def _study(board: Board) -> None:
-    from meowcade_firmware.engine.heap import shed
     from meowcade_firmware.study.upload import receive_study
 
     run_id = receive_study(board)
     del receive_study
     sys.modules.pop("study_upload", None)
     shed(BEFORE_SESSION)
+    collect_every(1500)
     from meowcade_firmware.study.session import Session
 
     session = Session(board, run_id)
     shed(BEFORE_EXTRAS)
     session.add_extras()
+    collect_every(-1)
     shed(BEFORE_RUN)
     session.run()
 

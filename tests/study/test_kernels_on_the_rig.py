@@ -5,8 +5,8 @@ from array import array
 
 import pytest
 
+from meowcade.script.levels import seeded_ring
 from meowcade_firmware.games.asteroid_impact import field
-from meowcade_firmware.games.asteroid_impact.records import TEMPLATE_HEAD_WORDS, TEMPLATE_SEED
 from meowcade_firmware.games.asteroid_impact.twister import RING_BYTES
 from support.meowbit import meowbit
 from support.rig import needs_rig
@@ -35,14 +35,15 @@ def test_asteroids_move_alike(board):
 
 def test_the_twister_gives_cpythons_numbers(board):
     seed = 0xFFFF_8001_0000_FFFE_1234_ABCD
-    template = array("i", [0] * TEMPLATE_HEAD_WORDS + [6] + [seed >> 16 * half & 0xFFFF for half in range(6)])
-    template[TEMPLATE_SEED] = TEMPLATE_HEAD_WORDS
     theirs = board.exec(f"""
 from array import array
 from games_asteroid_impact_twister import Twister
+from binascii import unhexlify
+class Reader:
+    def read(self, offset, buffer, size): buffer[:] = unhexlify('{seeded_ring(seed).hex()}')
 twister = Twister(bytearray({RING_BYTES}))
-twister.aim(0, 1400)
-while twister.seek({template}): pass
+twister.aim(Reader(), 0, 1400)
+while twister.seek(): pass
 print([twister.below(limit) for limit in range(1, 1300, 2)])""")
     reference = random.Random(seed)
     reference.getrandbits(32 * 1400)

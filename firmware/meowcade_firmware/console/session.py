@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from meowcade_firmware.console.settings import CARD_FILE, CARD_KIND
 from meowcade_firmware.engine.board import MENU, Board
 from meowcade_firmware.engine.game import Kit
+from meowcade_firmware.engine.heap import collect_every
 from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.palette import PALETTE
 from meowcade_firmware.engine.random import Random
@@ -58,7 +59,7 @@ class Console(Kit):
         """Runs a part of the program, then unloads whatever it loaded."""
         loaded = _modules()
         self.board.display.wait()  # modules may come over the display's bus
-        _collect_every(LOADING_BYTES)
+        collect_every(LOADING_BYTES)
         part(self)
         self.showing = None
         self.sound.music(None)
@@ -100,12 +101,6 @@ class Console(Kit):
 
     def idle(self, spare_us: int) -> bool:
         return False
-
-
-def _collect_every(size: int) -> None:
-    """Loading makes much garbage. Left until the heap is full, it would have what stays scattered all over it."""
-    if hasattr(gc, "threshold"):
-        gc.threshold(size)
 
 
 def _modules() -> list[str]:
@@ -152,7 +147,7 @@ def _play(console: Console) -> None:
             console.random.seed(console.board.clock.now_us())
             game.restart()
         console.board.display.set_palette(getattr(game, "palette", PALETTE))
-        _collect_every(NEVER)
+        collect_every(NEVER)
         console.loop.run(console)
         console.score = game.score
         fresh = game.over

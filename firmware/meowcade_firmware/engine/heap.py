@@ -19,6 +19,12 @@ def free_bytes(collect: bool) -> int:
     return gc.mem_free()  # type: ignore[no-any-return]
 
 
+def collect_every(size: int) -> None:
+    """Loading makes much garbage. Left until the heap is full, it would have what stays scattered all over it."""
+    if hasattr(gc, "threshold"):
+        gc.threshold(size)
+
+
 def shed(stage: int) -> None:
     """Drops the code that a study will not need from here on, such as constructors. Only a linked build lists any."""
     try:

@@ -49,7 +49,7 @@ KEPT_FREE_BYTES = 10000
 CROWDED_BYTES = 30000
 TRACEBACK_BYTES = 160
 HURRIED_US = 6000
-WORK_US = 1500  # the longest piece of background work
+WORK_US = 1000  # the usual piece of background work
 UNPACED_FRAME_TICKS = 256
 
 

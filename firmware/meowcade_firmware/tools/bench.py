@@ -5,7 +5,7 @@ import gc
 from meowcade_firmware.console.session import Console
 from meowcade_firmware.engine.board import Board, elapsed_us
 from meowcade_firmware.engine.game import Game
-from meowcade_firmware.engine.heap import PLENTY, free_bytes
+from meowcade_firmware.engine.heap import PLENTY, collect_every, free_bytes
 from meowcade_firmware.engine.palette import PALETTE
 
 
@@ -29,8 +29,7 @@ class Bench(Console):
 def measure(board: Board, scene: str, seed: int, ticks: int) -> tuple[int, int, int | None, int | None]:
     """Gives the frames sent, the microseconds taken, the bytes allocated meanwhile and those free before."""
     bench = Bench(board, ticks)
-    if hasattr(gc, "threshold"):
-        gc.threshold(3000)  # as the console loads a game
+    collect_every(3000)  # as the console loads a game
     bench.game = game = _load(bench, scene)
     bench.random.seed(seed)
     game.restart()

@@ -6,10 +6,11 @@ from collections.abc import Iterable, Iterator, Mapping
 from meowcade.build.chunks import closure
 
 # What each stage may still reach: all of a session, then its extras, then only its run. Each may end in a crash report.
+# A method's name starts with a dot.
 STAGE_ROOTS = (
-    {"Session", "add_extras", "run", "report", "shed"},
-    {"add_extras", "run", "report", "shed"},
-    {"run", "report"},
+    {"Session", ".add_extras", ".run", "report", "shed", "collect_every"},
+    {".add_extras", ".run", "report", "shed", "collect_every"},
+    {".run", "report"},
 )
 STUDY_PREFIXES = ("drivers_", "engine_", "games_asteroid_impact_", "meowbit_", "study_")
 
@@ -36,7 +37,9 @@ def _unneeded(trees: Mapping[str, ast.Module], roots: set[str]) -> list[Place]:
     definitions = [
         item for name, tree in trees.items() if name.startswith(STUDY_PREFIXES) for item in _defined(name, tree)
     ]
-    functions = {place[2] for place, nodes in definitions if isinstance(nodes[0], ast.FunctionDef)}
+    functions = {
+        _key(place) for place, nodes in definitions if isinstance(nodes[0], ast.FunctionDef) and place[2] != "__init__"
+    }
     everything = [node for _, nodes in definitions for top in nodes for node in ast.walk(top)]
     called = {node.func for node in everything if isinstance(node, ast.Call)}
     # A function that is passed around may be called under another name.
@@ -52,7 +55,7 @@ def _unneeded(trees: Mapping[str, ast.Module], roots: set[str]) -> list[Place]:
 def _key(place: Place) -> str:
     """A constructor is needed wherever its class is named."""
     _, owner, name = place
-    return owner if name == "__init__" else name
+    return owner if name == "__init__" else "." * bool(owner) + name
 
 
 def _defined(module: str, tree: ast.Module) -> Iterator[tuple[Place, list[ast.AST]]]:
@@ -73,6 +76,6 @@ def _mentioned(nodes: Iterable[ast.AST]) -> Iterator[str]:
         if isinstance(node, ast.Name):
             yield node.id
         elif isinstance(node, ast.Attribute):
-            yield node.attr
+            yield f".{node.attr}"
         elif isinstance(node, ast.Constant) and isinstance(node.value, str):
-            yield node.value
+            yield f".{node.value}"

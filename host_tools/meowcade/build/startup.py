@@ -32,7 +32,7 @@ def launch_code(target_name: str, program: str, arguments: str = "") -> str:
     # CircuitPython runs boot.py in an interpreter of its own, so nothing set there lasts.
     path = f"import sys\nsys.path.insert(0, '/{FOLDER}')\n" if target_name in ("pybadge", "pygamer") else ""
     return (
-        f"{path}from {target_name}_wiring import create\nimport launcher\n"
+        f"{path}import launcher\nfrom {target_name}_wiring import create\n"
         f"launcher.{program}(create(){', ' if arguments else ''}{arguments})\n"
     )
 

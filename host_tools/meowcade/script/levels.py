@@ -75,19 +75,21 @@ def template_record(template: Template, colours: Sequence[int] = ()) -> "array[i
     words[records.TEMPLATE_POWERUPS] = powerups
     words[records.TEMPLATE_FIRST_PAUSE] = pause_ticks(first_pause) if first_pause else 0
     words[records.TEMPLATE_PAUSE] = pause_ticks(pause) if pause else 0
-    seed = abs(template.stable_seed)
-    seed_halves = 2 * max(1, (seed.bit_length() + 31) // 32)
     lists: dict[int, Sequence[int]] = {
         records.TEMPLATE_SIZES: template.asteroid_sizes,
         records.TEMPLATE_SPEEDS: template.asteroid_speeds,
         records.TEMPLATE_TYPES: [_KINDS[name] for name in template.powerup_types],
         records.TEMPLATE_COLOURS: colours,
-        records.TEMPLATE_SEED: [seed >> 16 * half & 0xFFFF for half in range(seed_halves)],
     }
     for word, items in lists.items():
         words[word] = len(words)
         words += [len(items), *items]
     return array("i", words)
+
+
+def seeded_ring(seed: int) -> bytes:
+    """The Mersenne Twister's state before its first output."""
+    return array("I", random.Random(seed).getstate()[1][:-1]).tobytes()
 
 
 class Python3Draws:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from meowcade.script import art, limits
 from meowcade.script.assets import Assets
 from meowcade.script.key_map import KeyMap
-from meowcade.script.levels import Python3Draws, generate, template_record
+from meowcade.script.levels import Python3Draws, generate, seeded_ring, template_record
 from meowcade.script.packer import Packer, Record, or_no_limit
 from meowcade.script.page_steps import page_ticks
 from meowcade.script.pages import HINT_ROW, Page
@@ -14,7 +14,7 @@ from meowcade.script.reader import ReadStep
 from meowcade.script.sheets import Art, Sheet, paint
 from meowcade.script.step_schema import Adaptive, Play, Prompt, Survey
 from meowcade_firmware.games.asteroid_impact.generator import level_words
-from meowcade_firmware.games.asteroid_impact.records import UNITS_PER_PIXEL_SHIFT
+from meowcade_firmware.games.asteroid_impact.records import TEMPLATE_SEEDED, UNITS_PER_PIXEL_SHIFT
 from meowcade_firmware.study import layout
 
 _MILLIONTHS = 1_000_000
@@ -108,6 +108,7 @@ def _add_levels(step: ReadStep, packer: Packer) -> list[int]:
 def _add_templates(step: ReadStep, settings: Adaptive, record: Record, packer: Packer) -> list[int]:
     templates = [template_record(template, settings.colours) for template in step.templates]
     for template, words in zip(step.templates, templates, strict=True):
+        words[TEMPLATE_SEEDED] = packer.add_bytes(seeded_ring(template.stable_seed))
         packer.at_least(layout.HEADER_MOST_TEMPLATE_WORDS, len(words))
         packer.at_least(layout.HEADER_MOST_LEVEL_WORDS, level_words(words))
         packer.at_least(layout.HEADER_MOST_ASTEROIDS, template.asteroid_count)

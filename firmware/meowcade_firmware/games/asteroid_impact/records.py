@@ -41,7 +41,7 @@ TEMPLATE_SIZES = 6
 TEMPLATE_SPEEDS = 7
 TEMPLATE_TYPES = 8
 TEMPLATE_COLOURS = 9  # empty without multicolour scoring
-TEMPLATE_SEED = 10  # the seed's size in 16-bit halves, low first; an even number of them, at least two
+TEMPLATE_SEEDED = 10  # the offset in the pack of the twister's 624 words, as the template's seed leaves them
 TEMPLATE_HEAD_WORDS = 11
 
 SPOT_BIAS = 2048

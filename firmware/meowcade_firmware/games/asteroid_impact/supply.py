@@ -3,6 +3,7 @@
 from meowcade_firmware.engine.pool import words
 from meowcade_firmware.games.asteroid_impact.generator import Generator
 from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.records import TEMPLATE_SEEDED
 from meowcade_firmware.games.asteroid_impact.twister import RING_BYTES, TWISTER_BYTES, Twister
 from meowcade_firmware.study.layout import HEADER_MOST_TEMPLATE_WORDS, HEADER_MOST_TEMPLATES, STEP_LEVELS
 
@@ -35,7 +36,7 @@ class Supply:
             self.uses[other] = 0
         self.uses[index] = 1
         self.index = -1
-        self.pack.load(self.pack.step[self.pack.step[STEP_LEVELS] + index], self.template)
+        self._load(index)
 
     def want(self, index: int) -> None:
         if index != self.index:
@@ -44,14 +45,13 @@ class Supply:
 
     def work(self) -> bool:
         if self.stage == _WANTED:
-            offset = self.pack.step[self.pack.step[STEP_LEVELS] + self.index]
-            self.pack.load(offset, self.template)
+            self._load(self.index)
             self.generator.draws = self.twister = self.twisters[self.index % len(self.twisters)]
-            self.twister.aim(offset, OUTPUTS_PER_USE * self.uses[self.index])
+            self.twister.aim(self.pack.reader, self.template[TEMPLATE_SEEDED], OUTPUTS_PER_USE * self.uses[self.index])
             self.generator.begin()
         elif self.stage == _READY:
             return False
-        elif self.twister.seek(self.template) if self.stage == _SEEKING else self.generator.step():
+        elif self.twister.seek() if self.stage == _SEEKING else self.generator.step():
             return True
         self.stage += 1
         return True
@@ -64,3 +64,6 @@ class Supply:
         self.pack.level, self.generator.level = self.generator.level, self.pack.level
         self.uses[index] += 1
         self.index = -1
+
+    def _load(self, index: int) -> None:
+        self.pack.load(self.pack.step[self.pack.step[STEP_LEVELS] + index], self.template)

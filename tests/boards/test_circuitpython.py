@@ -94,3 +94,14 @@ def test_the_stick_has_a_dead_zone_and_does_not_chatter(bench):
         bench.model.stick["JOYSTICK_X"].value = value
         held.append(poll(bench)[1] & (LEFT | RIGHT))
     assert held == [0, RIGHT, RIGHT, 0, LEFT, 0]
+
+
+@pytest.mark.parametrize("size", [5, 7, 23, 61])
+def test_a_picture_that_keeps_its_shape_is_scaled_natively_to_the_same_pixels(bench, size):
+    sheet = bytearray([9, 9, *(at * 5 % 7 for at in range(81))])
+    ours, theirs = Canvas(2, sheet), Canvas(2, sheet)
+    for canvas in ours, theirs:
+        canvas.stretched(-2, 70, size, size, 0)
+        canvas.stretched(150, -3, size, size, 0, 4)
+    bench.model.board.display.show(ours)
+    assert abs(np.asarray(bench.picture(), int) - np.asarray(picture(theirs), int)).max() < 9

@@ -36,10 +36,31 @@ def fill_region(bitmap: Bitmap, x1: int, y1: int, x2: int, y2: int, value: int) 
     bitmap.region(x1, y1, x2, y2)[:] = value
 
 
-def blit(bitmap: Bitmap, source: Bitmap, x: int, y: int, *, skip_source_index: int, **corners: int) -> None:
+def blit(bitmap: Bitmap, source: Bitmap, x: int, y: int, *corners: int, skip_source_index: int) -> None:
     target = bitmap.region(x, y, bitmap.width, bitmap.height)
-    piece = source.region(**corners)[: target.shape[0], : target.shape[1]]
+    piece = source.region(*corners)[: target.shape[0], : target.shape[1]]
     np.copyto(target[: piece.shape[0], : piece.shape[1]], piece, where=piece != skip_source_index)
+
+
+def rotozoom(
+    bitmap: Bitmap,
+    source: Bitmap,
+    *,
+    dest_clip0: list[int],
+    dest_clip1: list[int],
+    scale: float,
+    skip_index: int,
+    **pivots: int,
+) -> None:
+    """Without rotation."""
+    if max(map(abs, pivots.values())) >= 1 << 15:
+        raise ValueError("a pivot has 16 bits")
+    columns, rows = (
+        np.floor(pivots[f"p{axis}"] + (np.arange(first, last) - pivots[f"o{axis}"]) / scale).astype(int)
+        for axis, first, last in zip("xy", dest_clip0, dest_clip1, strict=True)
+    )
+    piece = source.rows[np.ix_(rows, columns)]
+    np.copyto(bitmap.region(*dest_clip0, *dest_clip1), piece, where=piece != skip_index)
 
 
 def draw_line(bitmap: Bitmap, x1: int, y1: int, x2: int, y2: int, value: int) -> None:

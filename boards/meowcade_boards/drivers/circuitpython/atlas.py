@@ -5,7 +5,7 @@ from displayio import Bitmap
 from meowcade_firmware.engine.canvas import WIDTH
 from meowcade_firmware.engine.pool import words
 
-ATLAS_HEIGHT = 96
+ATLAS_HEIGHT = 56
 MOST_SHAPES = 96
 SLOTS = 128  # of a hash table, each a form, its data and its corner
 SLOT_WORDS = 3

@@ -1,19 +1,21 @@
 """Paints a canvas's shapes into a 16-bit bitmap, with the interpreter's native code wherever it can."""
 
-from bitmaptools import blit, draw_circle, draw_line, fill_region
+from typing import Any
+
+from bitmaptools import blit, draw_circle, draw_line, fill_region, rotozoom
 from displayio import Bitmap
 
 from meowcade_boards.drivers.circuitpython.atlas import ATLAS_HEIGHT, MISSING, Atlas
 from meowcade_firmware.engine.canvas import (
     COLOUR_MASK,
     COLOUR_SHIFT,
-    DOTS,
     HEIGHT,
     HEIGHT_SHIFT,
     KIND_MASK,
     KINDS,
     LINE,
     PALETTE_COLOURS,
+    PICTURE,
     RECT,
     RING,
     RINGS,
@@ -41,6 +43,7 @@ from meowcade_firmware.engine.pool import words
 from meowcade_firmware.engine.rings import RING_BYTES, RING_COLOURS, RING_COUNT_MASK, RING_RADIUS, RING_X, RING_Y
 
 CLEAR = 1  # stands for no pixel in the atlas
+FAR = 500  # times the height of the atlas, it still fits the 16 bits of a pivot
 GREEN_STEP = 0x2000  # the least change of a pixel, whose bytes are swapped for the wire
 
 
@@ -52,6 +55,10 @@ class Brush:
         self._atlas_pixels = memoryview(self.atlas.bitmap)  # type: ignore[arg-type]
         self._job = words(JOB_WORDS)
         self._job[WINDOW_WIDTH] = WIDTH
+        self._top = self._bottom = 0
+        # Corners to clip to. Tuples would have to be allocated.
+        self._first: Any = [0, 0]
+        self._last: Any = [0, 0]
 
     def set_palette(self, rgb: bytes | bytearray) -> None:
         for colour in range(PALETTE_COLOURS):
@@ -59,69 +66,96 @@ class Brush:
             ink = rgb[3 * colour] & 0xF8 | green >> 5 | (green << 3 & 0xE0 | rgb[3 * colour + 2] >> 3) << 8
             self._job[INKS + colour] = ink ^ GREEN_STEP if ink == CLEAR else ink
 
-    def clear(self) -> None:
+    def start(self, top: int, bottom: int) -> None:
+        """Starts a frame, of which only these rows need be right."""
         self.frame.fill(self._job[INKS])
+        self._top = top
+        self._bottom = bottom
 
     def paint(self, canvas: Canvas, place: int, form: int, data: int) -> None:
-        """Takes a shape that is at least partly on the screen."""
+        """Takes a shape that is at least partly in those rows."""
         left = (place + 0x8000 & 0xFFFF) - 0x8000
         top = place + 0x8000 >> 16
         width = form >> WIDTH_SHIFT & SIZE_MASK
         height = form >> HEIGHT_SHIFT
         kind = form & KIND_MASK
         ink = self._job[INKS + (form >> COLOUR_SHIFT & COLOUR_MASK)]
-        if kind == RING:
+        if kind >= RING:
             radius = width >> 1
-            if 0 <= left + radius <= WIDTH and 0 <= top + radius <= HEIGHT:  # `draw_circle` refuses other centres
-                self._ring(left + radius, top + radius, radius, ink, data)
+            if kind == LINE:
+                run = width - 1
+                draw_line(self.frame, left + run * data, top, left + run - run * data, top + height - 1, ink)
                 return
-        elif kind == RINGS:
-            sheet = canvas.sheet
-            for at in range(0, (data & RING_COUNT_MASK) * RING_BYTES, RING_BYTES):
-                colours = sheet[at + RING_COLOURS]
-                ink = self._job[INKS + (colours & 15)]
-                second = colours >> 4 if colours % 17 else 0
-                self._ring(sheet[at + RING_X], top + sheet[at + RING_Y], sheet[at + RING_RADIUS], ink, second)
-            return
-        elif kind == LINE:
-            run = width - 1
-            draw_line(self.frame, left + run * data, top, left + run - run * data, top + height - 1, ink)
-            return
+            if kind == RINGS:
+                self._paint_rings(canvas.sheet, top, data & RING_COUNT_MASK)
+                return
+            # `draw_circle` refuses a centre off the screen.
+            if kind == RING and not data and 0 <= left + radius <= WIDTH and 0 <= top + radius <= HEIGHT:
+                draw_circle(self.frame, left + radius, top + radius, radius, ink)
+                return
         x = left if left > 0 else 0
-        y = top if top > 0 else 0
+        y = top if top > self._top else self._top
         right = left + width if left + width < WIDTH else WIDTH
-        bottom = top + height if top + height < HEIGHT else HEIGHT
+        bottom = top + height if top + height < self._bottom else self._bottom
         if kind == RECT:
-            if right - x == WIDTH and bottom - y == HEIGHT:
-                self.frame.fill(ink)  # a tenth of the time
+            if right - x == WIDTH and y == self._top and bottom == self._bottom:
+                self.frame.fill(ink)  # a tenth of the time for each pixel
             else:
                 fill_region(self.frame, x, y, right, bottom, ink)
-        elif kind == RING or kind == DOTS or width > WIDTH or height > ATLAS_HEIGHT:
+            return
+        own_width = width
+        own_height = height
+        if kind == PICTURE and canvas.sheet[data] * height == canvas.sheet[data + 1] * width:
+            own_width = canvas.sheet[data]  # kept once for all sizes, since those of asteroids change
+            own_height = canvas.sheet[data + 1]
+        if kind >= RING or own_width > WIDTH or own_height > ATLAS_HEIGHT:
             self._aim(y * WIDTH + x, x - left, y - top, right - x, bottom - y)
             self._run_painter(canvas, self.pixels, form, data)
-        else:
-            corner = self.atlas.find(form, data)
-            if corner == MISSING:
-                corner = self._keep(canvas, form, data, width, height)
+            return
+        form = (own_height << 10 | own_width) << WIDTH_SHIFT | form & SIZE_MASK
+        corner = self.atlas.find(form, data)
+        if corner == MISSING:
+            corner = self._keep(canvas, form, data, own_width, own_height)
+        if own_width == width:
             left -= corner % WIDTH
             top -= corner // WIDTH
-            source = self.atlas.bitmap
-            blit(
-                self.frame,
-                source,
-                x,
-                y,
-                x1=x - left,
-                y1=y - top,
-                x2=right - left,
-                y2=bottom - top,
-                skip_source_index=CLEAR,
-            )
+            atlas = self.atlas.bitmap
+            # The stubs want keywords, which are slower.
+            blit(self.frame, atlas, x, y, x - left, y - top, right - left, bottom - top, skip_source_index=CLEAR)  # type: ignore[call-arg]
+        else:
+            self._first[0] = x
+            self._first[1] = y
+            self._last[0] = right
+            self._last[1] = bottom
+            self._zoom(corner, left, top, own_width / width)
 
-    def _ring(self, x: int, y: int, radius: int, ink: int, second: int) -> None:
-        draw_circle(self.frame, x, y, radius, ink)
-        if second and radius:  # nothing native paints every third point, so the second colour is a lining
-            draw_circle(self.frame, x, y, radius - 1, self._job[INKS + second])
+    def _zoom(self, corner: int, left: int, top: int, step: float) -> None:
+        # `rotozoom` takes the colour at a pixel's corner, and our painter that at its centre. Its pivots are whole
+        # numbers, but with distant ones a change of scale too small to see makes up the half pixel.
+        far = int((FAR - 0.5) * step + 0.5)
+        rotozoom(
+            self.frame,
+            self.atlas.bitmap,
+            ox=left - FAR,
+            oy=top - FAR,
+            px=corner % WIDTH - far,
+            py=corner // WIDTH - far,
+            dest_clip0=self._first,
+            dest_clip1=self._last,
+            scale=FAR / (far + step / 2),
+            skip_index=CLEAR,
+        )  # type: ignore[call-arg]  # the stubs leave out the defaults
+
+    def _paint_rings(self, sheet: bytearray, top: int, count: int) -> None:
+        frame, job, circle = self.frame, self._job, draw_circle
+        for at in range(0, count * RING_BYTES, RING_BYTES):
+            x = sheet[at + RING_X]
+            y = sheet[at + RING_Y] + top
+            radius = sheet[at + RING_RADIUS]
+            colours = sheet[at + RING_COLOURS]
+            circle(frame, x, y, radius, job[INKS + (colours & 15)])
+            if colours % 0x11:  # nothing native paints every third pixel, so the second colour is a lining
+                circle(frame, x, y, radius - 1, job[INKS + (colours >> 4)])
 
     def _keep(self, canvas: Canvas, form: int, data: int, width: int, height: int) -> int:
         corner = self.atlas.add(form, data, width, height)

@@ -86,11 +86,16 @@ class BitmapDisplay:
             return
         # Strips that are not sent may be left half painted.
         brush, shown = self._brush, canvas.shown
-        brush.clear()
+        first = last = 0
+        while not dirty >> first & 1:
+            first += 1
+        while dirty >> last:
+            last += 1
+        brush.start(first << STRIP_SHIFT, last << STRIP_SHIFT)
         for at in range(1, shown[0], SHOWN_WORDS):
             if shown[at + COVERS] & dirty:
                 brush.paint(canvas, shown[at], shown[at + FORM], shown[at + DATA])
-        for strip in range(STRIPS):
+        for strip in range(first, last):
             if dirty >> strip & 1:
                 self._send(RASET, self._rows[strip])
                 self._send(RAMWR, self._pixels[strip])

@@ -18,7 +18,7 @@ from meowcade_firmware.games.hula_hoop.rules import Rules
 
 HOOPS = {f"hula-hoop-{count}": count for count in (64, 128, 256)}
 SCENES = (*HOOPS, "asteroids-full", "impact-12")
-HOOP_SEEDS = (1, 2, 3)
+HOOP_SEEDS = (8, 9, 12)  # the first with which 95% of the hoops move at every check, in all three scenes
 VENDOR_FRAMES = 10
 
 # What KittenBot's tutorials teach: a whole frame buffer, its `circle` and `SCREEN.show`, on the stock bus clock.
@@ -63,7 +63,8 @@ def run_scenes(subject: Subject, scenes: Sequence[str], ticks: int) -> Iterator[
             "free_bytes": min((free for _, _, _, free in runs if free is not None), default=None),
         }
         if scene in HOOPS and subject.vendor_fps:
-            figures["vendor_fps"] = round(min(subject.vendor_fps(_hoops(HOOPS[scene], s)) for s in HOOP_SEEDS), 2)
+            games = [launch_hoops(HOOPS[scene], seed) for seed in HOOP_SEEDS]
+            figures["vendor_fps"] = round(min(subject.vendor_fps(_circles(game)) for game in games), 2)
         yield scene, figures
 
 
@@ -118,13 +119,18 @@ def attached_board(port: str) -> Iterator[Subject]:
                 connection.resume()
 
 
-def _hoops(count: int, seed: int) -> bytes:
-    """The x, y and radius of each hoop as that scene starts."""
+def launch_hoops(count: int, seed: int) -> Rules:
+    """The game as that scene starts."""
     rules = Rules(Random())
     rules.random.seed(seed)
     rules.restart()
     while rules.count < count:
         rules.launch()
+    return rules
+
+
+def _circles(rules: Rules) -> bytes:
+    """The x, y and radius of each hoop."""
     pool = rules.pool
-    starts = range(0, count * HOOP_FIELDS, HOOP_FIELDS)
+    starts = range(0, rules.count * HOOP_FIELDS, HOOP_FIELDS)
     return bytes(byte for at in starts for byte in (pool[at + X] >> 8, pool[at + Y] >> 8, pool[at + RADIUS]))

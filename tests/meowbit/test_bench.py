@@ -5,7 +5,7 @@ import json
 import pytest
 from typer.testing import CliRunner
 
-from meowcade.bench import SCENES
+from meowcade.bench import HOOP_SEEDS, HOOPS, SCENES, launch_hoops
 from meowcade.cli import app
 from meowcade.errors import MeowcadeError
 from support.rig import needs_rig
@@ -22,6 +22,16 @@ def test_the_simulator_runs_every_scene():
     for figures in scenes.values():
         assert 0 < figures["fps"] <= figures["ticks_per_s"] <= 62.5
         assert figures["alloc_bytes"] is figures["free_bytes"] is None
+
+
+@pytest.mark.soak
+@pytest.mark.parametrize("seed", HOOP_SEEDS)
+def test_the_scenes_keep_their_hoops_moving(seed):
+    for count in HOOPS.values():
+        rules = launch_hoops(count, seed)
+        for _ in range(600):
+            rules.update(0, 0)
+            assert rules.level == 1 and rules.moving >= 0.95 * count
 
 
 def test_an_unknown_scene_is_refused():

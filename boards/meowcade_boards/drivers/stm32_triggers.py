@@ -50,5 +50,5 @@ class Pulser:
         timer.callback(self.fall)
 
     def _fall(self, timer: Timer) -> None:
+        timer.callback(None)  # first, or a button's pulse in between would never fall
         self.pin(0)
-        timer.callback(None)

@@ -89,7 +89,7 @@ class Drive:
         chain = list(itertools.islice((n for n in self.clusters if not self._next(n)), needed))
         if len(chain) < needed:
             raise OSError("the drive is full")
-        for i, (cluster, following) in enumerate(zip(chain, chain[1:] + [self.end])):
+        for i, (cluster, following) in enumerate(zip(chain, [*chain[1:], self.end], strict=False)):
             at = self._offset(cluster)
             self.image[at : at + size] = data[i * size : (i + 1) * size].ljust(size, b"\0")
             self._link(cluster, following)
@@ -113,7 +113,7 @@ class Drive:
             if raw[0] == 0:
                 return
             if raw[0] != 0xE5 and raw[11] == LONG_NAME:
-                long_name, slots = raw[1:11] + raw[14:26] + raw[28:] + long_name, slots + [at]
+                long_name, slots = raw[1:11] + raw[14:26] + raw[28:] + long_name, [*slots, at]
                 continue
             if raw[0] != 0xE5 and not raw[11] & LABEL:
                 stem, suffix = raw[:8].decode("cp437").rstrip(), raw[8:11].decode("cp437").rstrip()
@@ -122,7 +122,7 @@ class Drive:
                     + "." * bool(suffix)
                     + (suffix.lower() if raw[12] & 16 else suffix)
                 )
-                yield long_name.decode("utf-16-le", "replace").split("\0")[0] or short, slots + [at]
+                yield long_name.decode("utf-16-le", "replace").split("\0")[0] or short, [*slots, at]
             long_name, slots = b"", []
 
     def _find(self, folder, name):
@@ -157,13 +157,13 @@ class Drive:
         stem, _, suffix = (re.sub(rb"\W", b"", part) for part in name.upper().encode().partition(b"."))
         shorts = ((stem[: 7 - len(str(n))] + b"~%d" % n).ljust(8) + suffix[:3].ljust(3) for n in itertools.count(1))
         short = next(candidate for candidate in shorts if candidate not in taken)
-        entries = _long_entries(name, short) + [_short_entry(short, attributes, cluster, size)]
+        entries = [*_long_entries(name, short), _short_entry(short, attributes, cluster, size)]
         while True:
             run = []
             for at in self._slots(folder):
-                run = run + [at] if self.image[at] in (0, 0xE5) else []
+                run = [*run, at] if self.image[at] in (0, 0xE5) else []
                 if len(run) == len(entries):
-                    for at, entry in zip(run, entries):
+                    for at, entry in zip(run, entries, strict=False):
                         self.image[at : at + 32] = entry
                     return
             if folder == ROOT:

@@ -1,5 +1,6 @@
 """Presents a Board as a serial device (a pty) and a control socket, paced to real time."""
 
+import contextlib
 import json
 import os
 import pty
@@ -47,10 +48,8 @@ class Port:
             board.open_port() if board.unsent else board.close_port()
         else:
             board.open_port()
-        try:
+        with contextlib.suppress(BlockingIOError):
             self.backlog = self.backlog[os.write(self.fd, self.backlog) :] if self.backlog else b""
-        except BlockingIOError:
-            pass
         board.reading = len(self.backlog) < BACKLOG
 
 
@@ -162,7 +161,5 @@ class Server:
             except Exception as error:
                 reply = {"error": f"{type(error).__name__}: {error}"}
             self._update_port()
-            try:
+            with contextlib.suppress(OSError):
                 connection.sendall(json.dumps(reply).encode() + b"\n")
-            except OSError:
-                pass

@@ -22,7 +22,10 @@ CALL = "\n" + TIMED.format("f(N)")
 PRELOAD = "def f(n):\n on = led.on\n off = led.off\n"
 UNROLLED = PRELOAD + " r = range(n // 8)\n for i in r:\n" + "  on(); off()\n" * 8
 VIPER = "@micropython.viper\ndef f(n: int):\n n >>= 3\n p = ptr16(stm.GPIOB + stm.GPIO_BSRR)\n for i in range(n):\n"
-ASSEMBLER = "@micropython.asm_thumb\ndef f(r0):\n lsr(r0, r0, 3)\n movwt(r1, stm.GPIOB + stm.GPIO_BSRR)\n mov(r2, 16)\n label(top)\n"
+ASSEMBLER = (
+    "@micropython.asm_thumb\ndef f(r0):\n lsr(r0, r0, 3)\n"
+    " movwt(r1, stm.GPIOB + stm.GPIO_BSRR)\n mov(r2, 16)\n label(top)\n"
+)
 COUNTING = (
     "def f():\n now = pyb.millis\n end = now() + 1000\n n = 0\n while now() < end:\n  n += 1\n print(1e6 / n)\nf()"
 )

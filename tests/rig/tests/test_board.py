@@ -99,7 +99,7 @@ class Rig(unittest.TestCase):
         for name, data in files.items():
             self.board.put_file(name, data)
         self.assertEqual(
-            self.value("{n: open(n, 'rb').read()[-9:] for n in %r}" % list(files)),
+            self.value(f"{{n: open(n, 'rb').read()[-9:] for n in {list(files)!r}}}"),
             {n: d[-9:] for n, d in files.items()},
         )
         self.board.exec("import os\nwith open('lib/Made here.txt', 'w') as f: f.write('ab' * 900)\nos.sync()")

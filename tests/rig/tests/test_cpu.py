@@ -38,14 +38,14 @@ def instruction(rng):
     system = (h & 0xFB80 == 0xF380 and g & 0xD000 == 0x8000) or (h & 0xFFE0 == 0xEEE0 and g & 16)
     exclusive = h & 0xFF60 == 0xE840 and g & 0xE0 | ~h & 0x80
     same_base = h & 15 in (g >> 12, g >> 8 & 15) or g >> 12 == g >> 8 & 15 != 15
-    unpredictable = (
-        13 in (h & 15, g & 15, g >> 8 & 15, g >> 12) or (15 in (g & 15, g >> 8 & 15) and h >> 9 not in (0x75, 0x78))
+    unpredictable = 13 in (h & 15, g & 15, g >> 8 & 15, g >> 12) or (
+        15 in (g & 15, g >> 8 & 15) and h >> 9 not in (0x75, 0x78)
     )
-    unpredictable |= (
-        (h & 15 == 15 and h >> 9 in (0x74, 0x76, 0x7D)) or (h & 0xFE40 == 0xE800 and g & (0x2000 | 1 << (h & 15)))
+    unpredictable |= (h & 15 == 15 and h >> 9 in (0x74, 0x76, 0x7D)) or (
+        h & 0xFE40 == 0xE800 and g & (0x2000 | 1 << (h & 15))
     )
-    unpredictable |= (
-        (g >> 12 == 15 and (h >> 9 in (0x74, 0x76, 0x77) or h >> 7 == 0x1F7)) or (h >> 9 == 0x75 and g & 15 == 15)
+    unpredictable |= (g >> 12 == 15 and (h >> 9 in (0x74, 0x76, 0x77) or h >> 7 == 0x1F7)) or (
+        h >> 9 == 0x75 and g & 15 == 15
     )
     unpredictable |= g >> 8 & 15 == 15 and not (h & 16 and h >> 5 & 15 in (0, 4, 8, 13))
     unpredictable |= h >> 9 in (0x75, 0x78, 0x7A) and h & 15 == 15 and h >> 5 & 15 not in (2, 3)
@@ -115,7 +115,7 @@ class Cpu(unittest.TestCase):
                     continue
 
             other.mem_write(RAM, data), other.mem_write(CODE, code), other.ctl_remove_cache(CODE, CODE + 8)
-            other.reg_write_batch(list(zip(names, values)))
+            other.reg_write_batch(list(zip(names, values, strict=False)))
             other.reg_write(arm.UC_ARM_REG_XPSR_NZCVQG, flags), other.reg_write(arm.UC_ARM_REG_FPSCR, 0)
             try:
                 other.emu_start(CODE | 1, 0, count=1)
@@ -135,6 +135,6 @@ class Cpu(unittest.TestCase):
                 and other.reg_read(arm.UC_ARM_REG_FPSCR) >> 28 == ours[FPSCR] >> 28
                 and other.mem_read(RAM, DATA_SIZE) == our_data
             ):
-                wrong.append("%04x %04x" % struct.unpack("<HH", code) + " undefined" * bool(faulted))
+                wrong.append("{:04x} {:04x}".format(*struct.unpack("<HH", code)) + " undefined" * bool(faulted))
         print(f"{compared} instructions compared")
         self.assertFalse(sorted(wrong)[:80], f"{len(wrong)} differ")

@@ -22,6 +22,12 @@ from meowcade_firmware.console.settings import (
 _BUILT_IN = {card[CARD_NAME]: card for card in (line.split("\t") for line in BUILT_IN_CARDS.split("\n"))}
 GAMES = tuple(_BUILT_IN)
 MOST_GAME_BYTES = 32_000
+_TOO_NEW: dict[type, str] = {
+    ast.JoinedStr: 'f-strings. Write "Score " + str(score) instead',
+    ast.NamedExpr: "`:=`. Assign on a line of its own instead",
+    ast.AnnAssign: "types on variables. Leave the type out",
+    ast.Match: "`match`. Use `if` and `elif` instead",
+}
 
 
 @dataclass(frozen=True)
@@ -89,11 +95,14 @@ def _pupil_source(path: Path) -> bytes:
                 f"{path} is longer than {MOST_GAME_BYTES:,} bytes, which is more than a board can load."
             )
         source = decode_source(path.read_bytes())
-        ast.parse(source)
+        tree = ast.parse(source)
     except OSError as error:
         raise MeowcadeError(f"Cannot read {path}: {error.strerror}.") from error
     except SyntaxError as error:
         raise MeowcadeError(f"{path}, line {error.lineno or 1}: {error.msg}.") from error
     except ValueError as error:
         raise MeowcadeError(f"{path} is not a Python file saved as UTF-8.") from error
+    for node in ast.walk(tree):
+        if isinstance(node, ast.expr | ast.stmt) and type(node) in _TOO_NEW:
+            raise MeowcadeError(f"{path}, line {node.lineno}: the Meowbit's Python has no {_TOO_NEW[type(node)]}.")
     return source.encode()

@@ -17,14 +17,15 @@ pytestmark = needs_rig
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "fish_catch.py"
 HOOPS, ASTEROIDS, IMPACT, FISH, GAUGE = range(5)
-# A pupil's game that reports the free heap.
+# A pupil's game that reports the free heap, and takes all of it if it is played.
 GAUGE_SOURCE = """
 import gc
+hoard = []
 class Gauge:
     def restart(self):
         pass
     def update(self, held, pressed):
-        raise ValueError('out of cheese')
+        while True: hoard.append([0] * 20)
     def draw(self):
         pass
 def create(kit):
@@ -76,7 +77,7 @@ class Handheld:
         step = "RIGHT" if card > self.chosen else "LEFT"
         self.tap(*[step] * abs(card - self.chosen), wait_ms=100)
         self.chosen = card
-        self.tap("A", wait_ms=800)
+        self.tap("A", wait_ms=600)
 
     def back_to_menu(self):
         for _ in range(8):
@@ -110,19 +111,23 @@ class Handheld:
         return int(re.findall(r"free (\d+)", self.printed)[-1])
 
 
-def test_every_game_fits_with_its_screens_and_a_pupils_error_leads_back_to_the_menu(tmp_path):
+def test_every_game_fits_with_its_screens_and_a_pupils_full_heap_leads_back_to_the_menu(tmp_path):
     handheld = Handheld(tmp_path, gauge=True)
     for card in HOOPS, ASTEROIDS, IMPACT, FISH:
         handheld.open(card)
         handheld.tap("B", "A", "MENU", wait_ms=300)
         assert handheld.has_panel(palette.LILAC)
-        handheld.tap("DOWN", "A", "DOWN", "A", wait_ms=100)
-        handheld.wait(500)
+        if card == ASTEROIDS:  # which leaves the least room for saving the sound switch
+            handheld.tap("DOWN", "A", "B", wait_ms=100)
+            handheld.wait(2000)
+            assert b"1 0 AAA" in handheld.rig.get_file("meowcade/scores.dat")
+            handheld.tap("MENU", wait_ms=300)
+        handheld.tap("UP", "A", wait_ms=100)
         handheld.back_to_menu()
     handheld.open(GAUGE)
     handheld.rig.press("A", hold_ms=40)
     handheld.rig.run_for(1500)
-    assert re.search(r'pupil_gauge.py", line 7.*\s+ValueError: out of cheese', handheld.rig.read().decode())
+    assert re.search(r'pupil_gauge.py", line 8.*\s+MemoryError', handheld.rig.read().decode())
     assert handheld.shows(150, 5, palette.DARK_RED)
     handheld.back_to_menu()
     assert not handheld.rig.resets

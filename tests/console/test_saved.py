@@ -123,8 +123,14 @@ def test_settings_that_cannot_work_are_refused(options, message):
 
 @pytest.mark.parametrize(
     ("content", "message"),
-    [(None, "Cannot read"), (b"x = 1\nif x\n", "line 2"), (b"#" * 40000, "longer than"), (b"\n\n\n# \xe9", "UTF-8")],
-    ids=["missing", "syntax", "long", "latin-1"],
+    [
+        (b"x = 1\ny = f'{x}'", "line 2: .* no f-strings"),
+        (None, "Cannot read"),
+        (b"x = 1\nif x\n", "line 2"),
+        (b"#" * 40000, "longer than"),
+        (b"\n\n\n# \xe9", "UTF-8"),
+    ],
+    ids=["f-string", "missing", "syntax", "long", "latin-1"],
 )
 def test_a_pupils_file_that_cannot_run_is_refused(tmp_path, content, message):
     if content:

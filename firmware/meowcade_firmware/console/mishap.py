@@ -11,9 +11,10 @@ if TYPE_CHECKING:
 DEAF_TICKS = 45  # the player may still be pressing buttons for the game
 
 
-def own_up(console: "Console", error: Exception) -> None:
-    board = console.board
-    report(board, error, b"Press A for the menu.")
+def own_up(console: "Console") -> None:
+    assert console.error
+    report(console.board, console.error, b"Press A for the menu.")
+    console.error = None
     console.playing = False
     console.score = 0
     console.show(_waiting(console))

@@ -46,6 +46,7 @@ class Console(Kit):
         self.playing = False  # a screen leaves this set for play to start or go on
         self.score = 0  # of the last game, until it has been entered in its table
         self.to_beat = 0  # for a place in that table
+        self.error: Exception | None = None  # that ended the last game
 
     def run(self, wanted: str | None) -> None:
         self.wanted = wanted
@@ -54,6 +55,8 @@ class Console(Kit):
             # The card was made among the menu's code. A copy made now lies low in the heap, and splits no large block.
             self.card = "\t".join(self.card).split("\t")
             self.visit(_game)
+            if self.error:  # only now, since the game may have filled the heap
+                self.visit(_mishap)
 
     def visit(self, part: Callable[["Console"], None]) -> None:
         """Runs a part of the program, then unloads whatever it loaded."""
@@ -74,6 +77,7 @@ class Console(Kit):
             getattr(self.game, "palette", PALETTE)[:GAMES_COLOUR_BYTES] + PALETTE[GAMES_COLOUR_BYTES:]
         )
         self.screen = screen
+        _collect_every(NEVER)
         self.loop.run(self)
         self.screen = None
         self.board.display.wait()
@@ -117,13 +121,14 @@ def _game(console: Console) -> None:
     try:
         _play(console)
     except Exception as error:
-        console.game = console.screen = console.showing = None
-        console.sound.stop()
-        console.board.display.wait()
-        from meowcade_firmware.console.mishap import own_up
+        console.error = error
+    console.game = console.screen = None
 
-        own_up(console, error)
-    console.game = None
+
+def _mishap(console: Console) -> None:
+    from meowcade_firmware.console.mishap import own_up
+
+    own_up(console)
 
 
 def _play(console: Console) -> None:

@@ -184,8 +184,9 @@ def test_a_study_is_read_back_from_any_offset(bench):
 
 
 def test_trigger_pins_queue_edges_and_send_pulses(bench):
-    if bench.value("board.pins is None"):
-        assert bench.value("board.name") in ("pybadge", "pygamer")
+    name = bench.value("board.name")
+    if name in TARGETS and not TARGETS[name].trigger_pins:
+        assert bench.value("board.pins is None")
         return
     bench.run("board.pins.open(True, True)")
     for _ in range(2):

@@ -15,6 +15,7 @@ from rich.console import Console
 from meowcade.bridge import pc_clock, unfinished
 from meowcade.bridge.bridge import Bridge, pc_keys
 from meowcade.bridge.opening import open_run
+from meowcade.build.targets import TARGETS
 from meowcade.devices import find_again, find_port, port_identity, start_program
 from meowcade.errors import MeowcadeError
 from meowcade.link.channel import Channel
@@ -76,6 +77,8 @@ def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, d
         else:
             connection, board = _start_board(find_port(wiring.port), desk)
         channel = Channel(stack.enter_context(closing(connection)))
+        if (options.ttl_in or options.ttl_events) and not (on_sim or TARGETS[board.name].trigger_pins):
+            raise MeowcadeError(f"A {board.name} has no pins for --ttl-in or --ttl-out. Use a Meowbit or a Pico.")
         recorder = stack.enter_context(open_run(channel, study, destination, board, settings))
         if not on_sim:
             unfinished.remember(recorder.manifest.run_id, recorder.folder)

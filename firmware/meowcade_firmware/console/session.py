@@ -77,7 +77,7 @@ class Console(Kit):
             getattr(self.game, "palette", PALETTE)[:GAMES_COLOUR_BYTES] + PALETTE[GAMES_COLOUR_BYTES:]
         )
         self.screen = screen
-        _collect_every(NEVER)
+        collect_every(NEVER)
         self.loop.run(self)
         self.screen = None
         self.board.display.wait()

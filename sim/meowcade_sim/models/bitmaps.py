@@ -36,9 +36,9 @@ def fill_region(bitmap: Bitmap, x1: int, y1: int, x2: int, y2: int, value: int) 
     bitmap.region(x1, y1, x2, y2)[:] = value
 
 
-def blit(bitmap: Bitmap, source: Bitmap, x: int, y: int, *corners: int, skip_source_index: int) -> None:
+def blit(bitmap: Bitmap, source: Bitmap, x: int, y: int, *, skip_source_index: int, **corners: int) -> None:
     target = bitmap.region(x, y, bitmap.width, bitmap.height)
-    piece = source.region(*corners)[: target.shape[0], : target.shape[1]]
+    piece = source.region(**corners)[: target.shape[0], : target.shape[1]]
     np.copyto(target[: piece.shape[0], : piece.shape[1]], piece, where=piece != skip_source_index)
 
 

@@ -117,11 +117,11 @@ class Brush:
         if corner == MISSING:
             corner = self._keep(canvas, form, data, own_width, own_height)
         if own_width == width:
-            left -= corner % WIDTH
-            top -= corner // WIDTH
-            atlas = self.atlas.bitmap
-            # The stubs want keywords, which are slower.
-            blit(self.frame, atlas, x, y, x - left, y - top, right - left, bottom - top, skip_source_index=CLEAR)  # type: ignore[call-arg]
+            x1 = x - left + corner % WIDTH
+            y1 = y - top + corner // WIDTH
+            x2 = x1 + right - x
+            y2 = y1 + bottom - y
+            blit(self.frame, self.atlas.bitmap, x, y, x1=x1, y1=y1, x2=x2, y2=y2, skip_source_index=CLEAR)
         else:
             self._first[0] = x
             self._first[1] = y

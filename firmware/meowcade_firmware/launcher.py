@@ -1,5 +1,6 @@
 """The programs that a board can run. Each is loaded only when asked for: together they would not fit the heap."""
 
+import gc
 import sys
 
 from meowcade_firmware.engine.board import Board
@@ -12,11 +13,12 @@ def study(board: Board) -> None:
 
 
 def _study(board: Board) -> None:
-    from meowcade_firmware.study.upload import receive_study
+    from meowcade_firmware.study.upload import Upload
 
-    run_id = receive_study(board)
-    del receive_study
+    run_id = Upload(board).serve()
+    del Upload
     sys.modules.pop("study_upload", None)
+    gc.collect()  # from here: deeper in the stack lie stale words, which would keep the upload's code alive
     shed(BEFORE_SESSION)
     collect_every(1500)
     from meowcade_firmware.study.session import Session

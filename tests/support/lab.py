@@ -7,6 +7,7 @@ import itertools
 import json
 import threading
 from contextlib import contextmanager
+from functools import cache
 
 from meowbit_rig import Board
 from meowcade.bridge.bridge import Bridge
@@ -34,12 +35,23 @@ class KilledError(BaseException):
     """Ends the bridge where it stands."""
 
 
+@cache
+def _flashed():
+    """A flash chip with the firmware, and with the store that `meowcade flash` has it make."""
+    board = Board(IMAGE, power=False)
+    board.flash[:] = bytes(flash_holding(fresh_firmware()))
+    board.power_on()
+    board.soft_reset()
+    board.exec("from meowbit_wiring import create\ncreate().store.reserve_study(0)\nimport os\nos.sync()")
+    return bytes(board.flash)
+
+
 class RigEnd:
     """An emulated Meowbit that waits for a study."""
 
-    def __init__(self, files=None):
+    def __init__(self, flash=None):
         self.board = Board(IMAGE, power=False)
-        self.board.flash[:] = bytes(flash_holding(files or fresh_firmware()))
+        self.board.flash[:] = flash or _flashed()
         self.board.power_on()
         self.board.soft_reset()
         self.board.start(launch_code("meowbit", "study"))

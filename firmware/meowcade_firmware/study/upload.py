@@ -18,43 +18,62 @@ from meowcade_firmware.study.protocol import (
 from meowcade_firmware.study.wire import CRC_BYTES, CRC_START, Wire, copy, crc16, head_value
 
 
-def receive_study(board: Board) -> int:
-    """Returns the run's ID once the PC says to start."""
-    store = board.store
-    wire = Wire(board.port, STORE_BLOCK, CRC_BYTES + DIGEST_BYTES, 256)
-    block = bytearray(STORE_BLOCK)
-    reserved = 0
-    while True:
-        if not wire.flush() or not wire.fill():
-            board.clock.nap(1000 * board.clock.paced)
-            continue
-        length = wire.receive()
-        if not length:
-            continue
-        kind, value = wire.packet[0], head_value(wire.packet, 0)
+class Upload:
+    def __init__(self, board: Board) -> None:
+        self.board = board
+        self.wire = Wire(board.port, STORE_BLOCK, CRC_BYTES + DIGEST_BYTES, 256)
+        self.block = bytearray(STORE_BLOCK)
+        self.reserved = 0
+        self.verified = False
+
+    def serve(self) -> int:
+        """Returns the run's ID once the PC says to start."""
+        wire, clock = self.wire, self.board.clock
+        while True:
+            if not wire.flush() or not wire.fill():
+                clock.nap(1000 * clock.paced)
+                continue
+            length = wire.receive()
+            if length and wire.packet[0] == START and self.verified:
+                return head_value(wire.packet, 0)
+            if length:
+                self._answer(wire.packet[0], head_value(wire.packet, 0), length)
+
+    def _answer(self, kind: int, value: int, length: int) -> None:
+        wire = self.wire
         if kind == HELLO:
             wire.send(STATE, STATE_WAITING, 0)
         elif kind == PING:
-            wire.send(PONG, wire.packet[1], board.clock.now_us())
+            wire.send(PONG, wire.packet[1], self.board.clock.now_us())
         elif kind == RESERVE:
-            try:
-                store.reserve_study(value)
-                reserved = value
-            except OSError:
-                reserved = 0
-            wire.send(RESERVE, 0 if reserved else REFUSED, value)
-        elif kind == BLOCK and length == HEAD_BYTES + STORE_BLOCK and value < reserved and not value % STORE_BLOCK:
-            copy(block, wire.packet, HEAD_BYTES, STORE_BLOCK)
-            store.write_study(value, block)
+            wire.send(RESERVE, 0 if self._reserve(value) else REFUSED, value)
+        elif kind == BLOCK and length == HEAD_BYTES + STORE_BLOCK and value < self.reserved and not value % STORE_BLOCK:
+            self._write(value)
             wire.send(BLOCK, 0, value)
-        elif kind == VERIFY and value == reserved:
-            store.sync()
-            store.open_pack(None)
-            crc = CRC_START
-            for offset in range(0, value, STORE_BLOCK):
-                store.read(offset, block, STORE_BLOCK)
-                crc = crc16(block, STORE_BLOCK, crc)
-            proof = bytearray((crc >> 8, crc & 255)) + block[-DIGEST_BYTES:]
+        elif kind == VERIFY and 0 < value == self.reserved:
+            proof = self._read_back()
             wire.send(VERIFY, 0, value, proof, len(proof) << 16)
-        elif kind == START and reserved:
-            return value
+
+    def _reserve(self, size: int) -> int:
+        try:
+            self.board.store.reserve_study(size)
+        except OSError:
+            size = 0
+        self.reserved = size
+        return size
+
+    def _write(self, offset: int) -> None:
+        self.verified = False
+        copy(self.block, self.wire.packet, HEAD_BYTES, STORE_BLOCK)
+        self.board.store.write_study(offset, self.block)
+
+    def _read_back(self) -> bytearray:
+        store = self.board.store
+        store.sync()
+        store.open_pack(None)
+        crc = CRC_START
+        for offset in range(0, self.reserved, STORE_BLOCK):
+            store.read(offset, self.block, STORE_BLOCK)
+            crc = crc16(self.block, STORE_BLOCK, crc)
+        self.verified = True
+        return bytearray((crc >> 8, crc & 255)) + self.block[-DIGEST_BYTES:]

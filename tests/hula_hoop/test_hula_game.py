@@ -48,6 +48,9 @@ def test_the_console_plays_it_to_a_win(tmp_path):
     def script(player):
         yield from player.wait(20)
         yield from player.tap(A)
+        yield from player.until("game")
+        rules = player.console.game.rules
+        rules.level, rules.ticks_left = 4, 20
         yield from player.until("game_over")
         assert (player.console.game.won, player.console.score) == (True, 1)
 

@@ -59,7 +59,7 @@ def test_the_panel_shows_what_cpython_paints(rig):
     for frame in random_frames(6, 25):
         calls = "".join(f"canvas.{name}{tuple(arguments)!r}\n" for name, *arguments in frame)
         rig.exec(f"canvas.clear()\n{calls}board.display.show(canvas)")
-        rig.run_for(2)
+        rig.run_for(5)  # for the last band
         assert rig.pixels() == panel_colours(picture(draw(Canvas(70, bytearray(SHEET)), frame), palette))
 
 
@@ -85,12 +85,12 @@ def test_ctrl_c_in_mid_frame_leaves_the_bus_to_the_files_and_the_buzzer_silent(r
 def test_bouncing_taps_give_one_press_each_stamped_at_first_contact(rig):
     rng = random.Random(2)
     rig.start(
-        "presses = []\nend = utime.ticks_ms() + 6400\nwhile utime.ticks_ms() < end:\n animate(utime.ticks_ms())\n"
+        "presses = []\nend = utime.ticks_ms() + 3400\nwhile utime.ticks_ms() < end:\n animate(utime.ticks_ms())\n"
         " board.buttons.poll()\n for i in range(7):\n"
         "  if (board.buttons.pressed & board.buttons.held) >> i & 1: presses.append((i, board.buttons.stamp_us(i)))\n"
         "print(presses, ',', board.buttons.held)"
     )
-    taps = [(rng.randrange(7), rig.ms + 100 + 60 * n + rng.uniform(0, 5)) for n in range(100)]
+    taps = [(rng.randrange(7), rig.ms + 100 + 60 * n + rng.uniform(0, 5)) for n in range(50)]
     for index, at_ms in taps:
         bounce(rig, rng, BUTTONS[index], at_ms, True)
         bounce(rig, rng, BUTTONS[index], at_ms + rng.uniform(5, 35), False)

@@ -33,6 +33,7 @@ def measure(board: Board, scene: str, seed: int, ticks: int) -> tuple[int, int, 
     bench.game = game = _load(bench, scene)
     bench.random.seed(seed)
     game.restart()
+    game.update(0, 0)  # a scene may fill its pools in its first tick
     board.display.set_palette(getattr(game, "palette", PALETTE))
     free = free_bytes(True)
     if free != PLENTY:

@@ -70,13 +70,13 @@ class Model(ABC):
         """Each model has its own copy of the modules that touch hardware. None if this is not one of them."""
         if name not in self._modules:
             if self._sources and name in self._sources:
-                source, path = self._sources[name], f"{name}.py"
+                source, path = self._sources[name], f"{BOARD_FOLDER}/{name}.py"
             elif name.startswith("meowcade_boards.") and (spec := find_spec(name)) and spec.origin:
                 source, path = Path(spec.origin).read_text(encoding="utf-8"), spec.origin
             else:
                 return None
             module = self._modules[name] = ModuleType(name)
-            vars(module)["__builtins__"] = self._builtins
+            vars(module).update(__builtins__=self._builtins, __file__=path)
             exec(compile(source, path, "exec"), vars(module))
         return self._modules[name]
 

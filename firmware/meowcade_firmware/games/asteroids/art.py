@@ -56,7 +56,7 @@ _ROCK_CORNERS = (
     (10, 9, 11, 10, 8, 11, 10, 11, 7),
 )
 # The lit edge, the shaded edge, the face and the craters of each.
-_ROCK_COLOURS = ("kihg", "dbcm", "dbeo", "kbcm")
+_ROCK_COLOURS = ("kihg", "dbcm", "dbeo", "k6tm")
 _CRATERS = ((-0.3, -0.25, 0.24), (0.35, 0.2, 0.19), (-0.1, 0.45, 0.12))
 _HULL = ((4.7, 0.0), (-3.9, 3.6), (-2.2, 0.0), (-3.9, -3.6))
 _SPLAT_RADII = (2, 3, 4, 5, 5, 6, 6, 6, 7, 7, 7, 7, 8, 8, 8, 8)

@@ -70,12 +70,14 @@ def of_kind(game, *kinds):
 def put(game, kind, x, y):
     """Puts a body at rest, at a place in whole units."""
     if kind <= LARGE_ROCK:
-        at = game.free(space.ROCKS_AT, SHOTS_AT)
+        at = space.first_free(game.bodies, space.ROCKS_AT, SHOTS_AT)
         game.rocks += 1
     else:
-        at = {SHOT: game.free(SHOTS_AT, SAUCER_SHOTS_AT), SAUCER_SHOT: SAUCER_SHOTS_AT, SHIP: SHIP_AT}.get(
-            kind, SAUCER_AT
-        )
+        at = {
+            SHOT: space.first_free(game.bodies, SHOTS_AT, SAUCER_SHOTS_AT),
+            SAUCER_SHOT: SAUCER_SHOTS_AT,
+            SHIP: SHIP_AT,
+        }.get(kind, SAUCER_AT)
     game.place(at, kind, x << 8, y << 8, 511 if at == SAUCER_AT else 0)
     return at
 

@@ -16,14 +16,22 @@ from meowcade_firmware.games.asteroids.space import (
     SHOTS_AT,
     SMALL_ROCK,
     WIDTH_UNITS,
+    first_free,
 )
 
 
 class FullAsteroids(AsteroidsGame):
     """Whatever a tick destroys is replaced before it is drawn, so there are more hits than in any real game."""
 
+    def restart(self) -> None:
+        super().restart()
+        self._fill()
+
     def update(self, held: int, pressed: int) -> None:
         super().update(LEFT | UP, A)
+        self._fill()
+
+    def _fill(self) -> None:
         rules = self.rules
         bodies = rules.bodies
         rules.ships = 4
@@ -35,12 +43,12 @@ class FullAsteroids(AsteroidsGame):
             rules.add_rock(SMALL_ROCK, self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS))
         while not bodies[rules.next_splat]:
             rules.add_splat(self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS))
-        at = rules.free(SHOTS_AT, SAUCER_AT)
+        at = first_free(bodies, SHOTS_AT, SAUCER_AT)
         while at:
             kind = SHOT if at < SAUCER_SHOTS_AT else SAUCER_SHOT
             rules.place(at, kind, self._anywhere(WIDTH_UNITS), self._anywhere(HEIGHT_UNITS), SHOT_TICKS)
             rules.push(at, rules.random.below(256), SHOT_SPEED_Q)
-            at = rules.free(at, SAUCER_AT)
+            at = first_free(bodies, at, SAUCER_AT)
 
     def _anywhere(self, units: int) -> int:
         return self.rules.random.below(units) << 8

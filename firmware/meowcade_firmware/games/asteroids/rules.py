@@ -40,6 +40,7 @@ from meowcade_firmware.games.asteroids.space import (
     across,
     angle_of,
     down,
+    first_free,
     first_near,
     move,
     short_way,
@@ -75,6 +76,11 @@ EXTRA_SHIP_POINTS = 10000
 MOST_POINTS = 999990
 MOST_SHIPS = 99
 POINTS = (0, 100, 50, 20, 1000, 200, 0, 0, 0)
+
+# What each kind hits, unless that has hit it first.
+_OURS = ANY_ROCK | ANY_SAUCER
+_THEIRS = ANY_ROCK | 1 << SHIP
+_TARGETS = (0, 0, 0, 0, _THEIRS, _THEIRS, _OURS, _OURS, _THEIRS)
 
 # Bits of `events`. The lower ones are 1 << the kind of what was destroyed.
 FIRED = 1 << 10
@@ -147,15 +153,8 @@ class Asteroids:
         self.bodies[at + SPEED_X] += across(angle, speed)
         self.bodies[at + SPEED_Y] += down(angle, speed)
 
-    def free(self, first: int, stop: int) -> int:
-        """A free place in a pool, or 0."""
-        bodies = self.bodies
-        while first < stop and bodies[first]:
-            first += BODY_WORDS
-        return first if first < stop else 0
-
     def add_rock(self, kind: int, x: int, y: int) -> None:
-        at = self.free(ROCKS_AT, SHOTS_AT)
+        at = first_free(self.bodies, ROCKS_AT, SHOTS_AT)
         self.place(at, kind, x, y)
         self.push(at, self.random.below(256), ROCK_SPEED_Q)
         self.bodies[at + VARIANT] = self.random.below(VARIANTS)
@@ -193,7 +192,7 @@ class Asteroids:
         if not self.thrusting or speed_x * speed_x + speed_y * speed_y > TOP_SPEED_Q * TOP_SPEED_Q:
             bodies[SHIP_AT + SPEED_X] = speed_x = _slowed(speed_x)
             bodies[SHIP_AT + SPEED_Y] = speed_y = _slowed(speed_y)
-        at = pressed & A and self.free(SHOTS_AT, SAUCER_SHOTS_AT)
+        at = pressed & A and first_free(self.bodies, SHOTS_AT, SAUCER_SHOTS_AT)
         if at:
             x = bodies[SHIP_AT + X] + across(heading, MUZZLE_Q)
             self.place(at, SHOT, x, bodies[SHIP_AT + Y] + down(heading, MUZZLE_Q), SHOT_TICKS)
@@ -258,7 +257,7 @@ class Asteroids:
 
     def _fire_saucer(self) -> None:
         bodies = self.bodies
-        at = self.free(SAUCER_SHOTS_AT, SAUCER_AT)
+        at = first_free(self.bodies, SAUCER_SHOTS_AT, SAUCER_AT)
         if at:
             x = bodies[SAUCER_AT + X]
             y = bodies[SAUCER_AT + Y]
@@ -271,15 +270,12 @@ class Asteroids:
             self.push(at, aim + self.random.between(-error, error - 1), SHOT_SPEED_Q)
 
     def _collide(self) -> None:
-        bodies = self.bodies
         at = SHOTS_AT
         while at < ALL_WORDS:
-            if bodies[at]:
-                ours = at < SAUCER_SHOTS_AT or at == SHIP_AT
-                other = first_near(bodies, at, ANY_ROCK | (ANY_SAUCER if ours else 1 << SHIP), 0)
-                if other:
-                    self._destroy(at, other == SHIP_AT)
-                    self._destroy(other, ours)
+            other = self.bodies[at] and first_near(self.bodies, at, _TARGETS[self.bodies[at]], 0)
+            if other:
+                self._destroy(at, other == SHIP_AT)
+                self._destroy(other, at < SAUCER_SHOTS_AT or at == SHIP_AT)
             at += BODY_WORDS
 
     def _destroy(self, at: int, scores: bool) -> None:

@@ -35,6 +35,7 @@ def test_no_damage_from_a_cut_replaces_a_good_file(files, data):
         for _ in range(2)
     ]
     later[0].files["\udcff" * 8] = b""
+    later[1].files["SKIPSD"] = b"\xff" * 61  # ours, with its mark erased
     assert owners_files([Snapshot(files), *later]).files == files
 
 

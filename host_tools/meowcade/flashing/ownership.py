@@ -56,9 +56,12 @@ def _owners_part(snapshot: Snapshot) -> Snapshot:
 
 def _is_our_startup(path: str, snapshot: Snapshot) -> bool:
     data, mark = snapshot.files[path], MARK.encode()
-    return path.casefold() in STARTUP_FILES and (
-        data.startswith(mark) or (snapshot.after_cut and mark.startswith(data))
-    )
+    spoiled = snapshot.after_cut and (mark.startswith(data) or not _is_text(data))
+    return path.casefold() in STARTUP_FILES and (data.startswith(mark) or spoiled)
+
+
+def _is_text(data: bytes) -> bool:
+    return b"\0" not in data and data.decode(errors="ignore").encode() == data
 
 
 def _is_new_work(path: str, known: bytes | None, found: bytes, after_cut: bool) -> bool:
@@ -67,7 +70,7 @@ def _is_new_work(path: str, known: bytes | None, found: bytes, after_cut: bool) 
         return False
     if known is None:
         return not after_cut or _is_plain_name(path)
-    resized, text = len(found) != len(known), found.decode(errors="ignore").encode() == found
+    resized, text = len(found) != len(known), _is_text(found)
     return resized and text and not known.startswith(found) if after_cut else resized or text
 
 

@@ -1,5 +1,6 @@
 """`flash` and `restore` against fake boards, with the faults that users of similar tools have met."""
 
+import _thread
 import errno
 import json
 import threading
@@ -280,3 +281,11 @@ def test_watching_flashes_each_board_once_as_it_comes(tmp_path):
         Classroom(Order(tmp_path), None, Teacher()).watch([], lambda: len(outcomes) > 1 and next(idle_looks) == 9)
     assert [outcome.error for outcome in outcomes] == [None, None]
     assert [board.launched for board in boards] == [["done"], ["done"]]
+
+
+def test_ctrl_c_ends_watching_once_the_begun_board_is_done(meowcade):
+    board = FakeDevice()
+    board.on_write = lambda: (setattr(board, "on_write", lambda: None), _thread.interrupt_main())
+    with attached(board):
+        code, said = meowcade("flash", "--watch")
+    assert (code, "OK " in said, board.launched) == (0, True, ["done"]), said

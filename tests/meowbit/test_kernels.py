@@ -16,6 +16,10 @@ from support.rig import needs_rig, rig_with
 
 NUMBERS = ("n", "i", "j")
 WORDS = [n * 37 % 61 for n in range(80)]
+KNOWN_TRAPS = [
+    f"def kernel(p: ptr32, q: ptr32, n: int) -> int:\n i = 1\n j = 1\n at = 2\n return {value}\n"
+    for value in ("p[3] - q[1]", "7 + 7 + p[40]")
+]
 
 
 def load(rng, depth):
@@ -77,10 +81,11 @@ def compiled(sources, rng=None):
 
 
 @needs_rig
-@pytest.mark.parametrize("seeds", [[0, 1], pytest.param(range(2, 60), marks=pytest.mark.soak)])
+@pytest.mark.parametrize("seeds", [[0, 1], pytest.param(range(2, 80), marks=pytest.mark.soak)])
 def test_mended_kernels_agree_with_cpython(seeds):
     rngs = [random.Random(seed) for seed in seeds]
     batches = [[random_kernel(rng) for _ in range(40)] for rng in rngs]
+    batches[0][:2] = KNOWN_TRAPS
     files = {f"mended{n}.mpy": compiled(batch, rng) for n, (batch, rng) in enumerate(zip(batches, rngs, strict=True))}
     rig = rig_with(files)
     for number, batch in enumerate(batches):

@@ -14,6 +14,7 @@ CASTS = {"int", "uint", "bool", "ptr8", "ptr16", "ptr32"}
 
 def mend_kernel(kernel: ast.FunctionDef, hot: list[str]) -> None:
     """Takes a simplified kernel whose constants are inlined. `hot` names up to three of its integers and pointers."""
+    _Folder().generic_visit(kernel)
     arguments = [argument.arg for argument in kernel.args.args]
     certain = set(hot or arguments[:REGISTER_COUNT])
     _Loads(certain, local_kinds(kernel), maybe_any=len(certain) < REGISTER_COUNT).generic_visit(kernel)
@@ -44,7 +45,7 @@ def is_cast(node: ast.AST) -> bool:
 
 
 def is_constant(node: ast.AST) -> bool:
-    """Whether the compiler folds it into one number."""
+    """Whether it can be folded into one number."""
     return not any(isinstance(part, ast.Name) for part in ast.walk(node))
 
 
@@ -63,6 +64,15 @@ class _Simplifier(ast.NodeTransformer):
             for value in (choice.body, choice.orelse)
         )
         return ast.copy_location(ast.If(choice.test, [yes], [no]), node)
+
+
+class _Folder(ast.NodeTransformer):
+    """The compiler folds only whole chains: it would work out the `7 + 7` of `7 + 7 + x` at run time, in r1."""
+
+    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
+        if is_constant(node) and abs(value := eval(ast.unparse(node))) < 1 << 30:
+            return ast.parse(str(value), mode="eval").body
+        return self.generic_visit(node)
 
 
 class _Loads(ast.NodeTransformer):

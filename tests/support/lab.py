@@ -12,6 +12,7 @@ from functools import cache
 from meowbit_rig import Board
 from meowcade.bridge.bridge import Bridge
 from meowcade.bridge.opening import open_run
+from meowcade.bridge.pc_clock import perf_ns
 from meowcade.build.startup import launch_code
 from meowcade.link.channel import Channel
 from meowcade.link.connection import WAIT_S, Connection
@@ -28,7 +29,6 @@ from support.rig import IMAGE
 from support.served import flash_holding, fresh_firmware
 
 EPOCH_US = 1_800_000_000_000_000
-LOOK_MS = 0.25
 
 
 class KilledError(BaseException):
@@ -49,17 +49,25 @@ def _flashed():
 class RigEnd:
     """An emulated Meowbit that waits for a study."""
 
+    look_ms = 2  # between the PC's looks at the port
+
     def __init__(self, flash=None):
         self.board = Board(IMAGE, power=False)
         self.board.flash[:] = flash or _flashed()
         self.board.power_on()
         self.board.soft_reset()
         self.board.start(launch_code("meowbit", "study"))
-        self.run_for, self.read, self.write = self.board.run_for, self.board.read, self.board.write
+        self.read, self.write = self.board.read, self.board.write
         self.press, self.plug, self.unplug = self.board.press, self.board.plug, self.board.unplug
 
     ms = property(lambda self: self.board.ms)
     connected = property(lambda self: self.board.connected)
+
+    def run_for(self, ms):
+        self.board.run_for(ms)
+        if len(self.board.panel_writes) > 100_000:  # or a long run would fill the PC's memory
+            for log in self.board.panel_writes, self.board.pin_events, self.board.pwm_events:
+                log.clear()
 
     def set_reading(self, reading):
         self.board.reading = reading
@@ -73,6 +81,7 @@ class SimEnd:
 
     resolution_us = 1
     paced = True
+    look_ms = 20  # it hands back sooner if it has sent anything
 
     def __init__(self, program=launcher.study):
         self.board = create()
@@ -166,7 +175,7 @@ class Cable(Connection):
         lab = self._lab
         until_ms = lab.end.ms + WAIT_S * 1000
         while not self._waiting and lab.end.ms < until_ms:
-            lab.pass_time(LOOK_MS if isinstance(lab.end, RigEnd) else 20)
+            lab.pass_time(lab.end.look_ms)
             self._waiting = lab.spoil(lab.end.read())
         data, self._waiting = self._waiting[:most], self._waiting[most:]
         return data
@@ -219,6 +228,16 @@ class Lab:
         while self.end.ms < until_ms:
             self.end.run_for(until_ms - self.end.ms + 0.001)
         self.end.set_reading(True)
+
+    def every(self, ms, action, *arguments):
+        def again(due_ms):
+            self.at(due_ms + ms, again, due_ms + ms)
+            action(*arguments)
+
+        self.at(ms, again, ms)
+
+    def pulse(self):
+        self.bridge.pulse("serial", perf_ns(self.now_us()))
 
     def kill(self, away_ms):
         raise KilledError(away_ms)

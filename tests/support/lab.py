@@ -50,6 +50,7 @@ class RigEnd:
     """An emulated Meowbit that waits for a study."""
 
     look_ms = 2  # between the PC's looks at the port
+    keeps_events = False
 
     def __init__(self, flash=None):
         self.board = Board(IMAGE, power=False)
@@ -65,7 +66,7 @@ class RigEnd:
 
     def run_for(self, ms):
         self.board.run_for(ms)
-        if len(self.board.panel_writes) > 100_000:  # or a long run would fill the PC's memory
+        if len(self.board.panel_writes) > 100_000 and not self.keeps_events:  # or a long run would fill the PC's memory
             for log in self.board.panel_writes, self.board.pin_events, self.board.pwm_events:
                 log.clear()
 
@@ -85,7 +86,7 @@ class SimEnd:
 
     def __init__(self, program=launcher.study):
         self.board = create()
-        self.board.clock = self.board.buttons.clock = self.board.display._clock = self
+        self.board.clock = self.board.buttons._clock = self.board.display._clock = self
         self.us = self._until_us = 0
         self.connected = self._reading = True
         self._closed = False
@@ -126,6 +127,10 @@ class SimEnd:
 
     def set_reading(self, reading):
         self._reading = reading
+
+    def tap(self, button):
+        self.board.buttons.press(button)
+        self.board.buttons.release(button)
 
     def unplug(self):
         self.connected = False
@@ -195,12 +200,12 @@ class Lab:
         self.end = end
         self.folder = folder
         self.triggers = triggers or Triggers()
-        self.spoil = lambda data: data
+        self.spoil = bytes
         self.watch = None  # called whenever time has passed
         self._agenda = []
         self._order = itertools.count()
         self.start_ms = 0
-        channel = Channel(Cable(self))
+        self.channel = channel = Channel(Cable(self))
         board = BoardInfo(name="test", port="cable")
         self.recorder = open_run(channel, study, Destination(*SUBJECT, folder), board, {}, self.now_us)
         self.bridge = Bridge(channel, self.recorder, self.triggers, True, self.now_us)
@@ -228,6 +233,9 @@ class Lab:
         while self.end.ms < until_ms:
             self.end.run_for(until_ms - self.end.ms + 0.001)
         self.end.set_reading(True)
+
+    def after(self, ms, action, *arguments):
+        self.at(self.end.ms - self.start_ms + ms, action, *arguments)
 
     def every(self, ms, action, *arguments):
         def again(due_ms):
@@ -282,3 +290,10 @@ def lab_with(study, folder, end=SimEnd, triggers=None):
         yield Lab(board, study, folder, triggers)
     finally:
         board.close()
+
+
+def play_script(script, folder, rows):
+    """Runs a script with scripted input, and gives a function that reads the logs."""
+    with lab_with(study_of(script, folder, rows), folder / "run") as lab:
+        lab.run()
+    return lab.rows

@@ -5,6 +5,7 @@ from functools import cache
 import pytest
 
 from meowcade.build.compiler import lower_all
+from meowcade.build.targets import TARGETS
 from meowcade_sim.models import MODELS
 from support.golden import CASES, assert_matches, compile_case
 from support.lab import SimEnd, lab_with
@@ -25,7 +26,8 @@ class ModelEnd(SimEnd):
 
     def __init__(self, name, folder):
         def study(world):
-            model = MODELS[name](world, folder, lowered(name))
+            options = {} if TARGETS[name].compiler_flags else {"for_study": True}
+            model = MODELS[name](world, folder, lowered(name), **options)
             model.board.clock = self
             model.load("launcher").study(model.board)
 

@@ -25,9 +25,9 @@ MORE_THAN_THE_ATLAS_HOLDS = [
 ]
 
 
-@pytest.fixture(scope="module")
-def bench(tmp_path_factory):
-    bench = ModelBench("pygamer", tmp_path_factory.mktemp("pygamer"))
+@pytest.fixture(scope="module", params=[False, True], ids=["whole", "in bands"])
+def bench(request, tmp_path_factory):
+    bench = ModelBench("pygamer", tmp_path_factory.mktemp("pygamer"), for_study=request.param)
     yield bench
     bench.close()
 

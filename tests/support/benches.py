@@ -54,9 +54,9 @@ class SimBench:
 
 
 class ModelBench(SimBench):
-    def __init__(self, name, folder):
+    def __init__(self, name, folder, **options):
         self.world = create()
-        self.model = MODELS[name](self.world, folder)
+        self.model = MODELS[name](self.world, folder, **options)
         self.names = {"board": self.model.board, "Canvas": Canvas}
         self.hold, self.picture = self.model.hold, self.model.panel.picture
         self.falls = []

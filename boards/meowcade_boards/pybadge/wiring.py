@@ -12,15 +12,20 @@ from meowcade_boards.drivers.circuitpython.port import ConsolePort
 from meowcade_boards.drivers.circuitpython.speaker import Speaker
 from meowcade_boards.drivers.circuitpython.store import PaddedStore
 from meowcade_firmware.engine.board import DOWN, LEFT, MENU, RIGHT, UP, A, B, Board
+from meowcade_firmware.engine.canvas import HEIGHT
 
 if TYPE_CHECKING:
     from analogio import AnalogIn
 
 KEYS = (B, A, MENU, MENU, RIGHT, DOWN, UP, LEFT)  # in the shift register's order; START and SELECT are both MENU
+STUDY_ROWS = 32  # a study needs the 30 KB that this saves; Hula Hoop needs the whole screen at once
 
 
 def create(
-    name: str = "pybadge", buttons: tuple[int, ...] = KEYS, stick: "tuple[AnalogIn, AnalogIn] | None" = None
+    for_study: bool = False,
+    name: str = "pybadge",
+    buttons: tuple[int, ...] = KEYS,
+    stick: "tuple[AnalogIn, AnalogIn] | None" = None,
 ) -> Board:
     clock = MillisecondClock()
     keys = ShiftRegisterKeys(
@@ -34,7 +39,7 @@ def create(
     return Board(
         name,
         clock,
-        BitmapDisplay(clock, board.DISPLAY),
+        BitmapDisplay(clock, board.DISPLAY, STUDY_ROWS if for_study else HEIGHT),
         KeypadButtons(keys, buttons, stick),
         Speaker(board.SPEAKER, board.SPEAKER_ENABLE),
         ConsolePort(),

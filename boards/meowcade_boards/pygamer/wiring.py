@@ -8,5 +8,5 @@ from meowcade_boards.pybadge.wiring import create as create_pybadge
 from meowcade_firmware.engine.board import Board
 
 
-def create() -> Board:
-    return create_pybadge("pygamer", KEYS[:4], (AnalogIn(board.JOYSTICK_X), AnalogIn(board.JOYSTICK_Y)))
+def create(for_study: bool = False) -> Board:
+    return create_pybadge(for_study, "pygamer", KEYS[:4], (AnalogIn(board.JOYSTICK_X), AnalogIn(board.JOYSTICK_Y)))

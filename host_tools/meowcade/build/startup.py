@@ -31,9 +31,10 @@ def launch_code(target_name: str, program: str, arguments: str = "") -> str:
     """Runs one of the launcher's programs in a fresh interpreter."""
     # CircuitPython runs boot.py in an interpreter of its own, so nothing set there lasts.
     path = f"import sys\nsys.path.insert(0, '/{FOLDER}')\n" if target_name in ("pybadge", "pygamer") else ""
+    options = "for_study=True" if path and program == "study" else ""
     return (
         f"{path}import launcher\nfrom {target_name}_wiring import create\n"
-        f"launcher.{program}(create(){', ' if arguments else ''}{arguments})\n"
+        f"launcher.{program}(create({options}){', ' if arguments else ''}{arguments})\n"
     )
 
 

@@ -23,13 +23,16 @@ class ModelError(Exception):
 class Model(ABC):
     """`world` lends its clock, port and buzzer. `folder` stands for the board's own.
 
-    With `sources`, a lowered build by module name, it runs that in place of the source tree.
+    With `sources`, a lowered build by module name, it runs that in place of the source tree. `options` are for
+    the wiring.
     """
 
     name: str
     glass: Glass
 
-    def __init__(self, world: SimBoard, folder: Path, sources: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, world: SimBoard, folder: Path, sources: Mapping[str, str] | None = None, **options: bool
+    ) -> None:
         self.world = world
         self.panel = Panel(self.glass)
         self._folder = folder
@@ -39,7 +42,7 @@ class Model(ABC):
         self._builtins = vars(builtins) | {"__import__": self._import, "open": self._open}
         self._modules = self.interpreter()
         wiring = f"{self.name}_wiring" if sources else f"meowcade_boards.{self.name}.wiring"
-        self.board: Board = self.load(wiring).create()
+        self.board: Board = self.load(wiring).create(**options)
 
     @abstractmethod
     def interpreter(self) -> dict[str, Any]:

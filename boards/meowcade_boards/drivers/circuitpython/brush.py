@@ -48,14 +48,17 @@ GREEN_STEP = 0x2000  # the least change of a pixel, whose bytes are swapped for 
 
 
 class Brush:
-    def __init__(self) -> None:
-        self.frame = Bitmap(WIDTH, HEIGHT, 65536)
+    """Its frame holds `rows` of the screen at a time. Only one that holds them all can paint RINGS."""
+
+    def __init__(self, rows: int) -> None:
+        self.rows = rows
+        self.frame = Bitmap(WIDTH, rows, 65536)
         self.pixels = memoryview(self.frame)  # type: ignore[arg-type]  # the stubs omit a bitmap's buffer
         self.atlas = Atlas()
         self._atlas_pixels = memoryview(self.atlas.bitmap)  # type: ignore[arg-type]
         self._job = words(JOB_WORDS)
         self._job[WINDOW_WIDTH] = WIDTH
-        self._top = self._bottom = 0
+        self._origin = self._top = self._bottom = 0
         # Corners to clip to. Tuples would have to be allocated.
         self._first: Any = [0, 0]
         self._last: Any = [0, 0]
@@ -66,16 +69,18 @@ class Brush:
             ink = rgb[3 * colour] & 0xF8 | green >> 5 | (green << 3 & 0xE0 | rgb[3 * colour + 2] >> 3) << 8
             self._job[INKS + colour] = ink ^ GREEN_STEP if ink == CLEAR else ink
 
-    def start(self, top: int, bottom: int) -> None:
-        """Starts a frame, of which only these rows need be right."""
+    def start(self, top: int, bottom: int) -> int:
+        """Starts on these rows of the screen, and returns the one that is the frame's first."""
         self.frame.fill(self._job[INKS])
-        self._top = top
-        self._bottom = bottom
+        self._origin = origin = min(top, HEIGHT - self.rows)
+        self._top = top - origin
+        self._bottom = bottom - origin
+        return origin
 
     def paint(self, canvas: Canvas, place: int, form: int, data: int) -> None:
         """Takes a shape that is at least partly in those rows."""
         left = (place + 0x8000 & 0xFFFF) - 0x8000
-        top = place + 0x8000 >> 16
+        top = (place + 0x8000 >> 16) - self._origin
         width = form >> WIDTH_SHIFT & SIZE_MASK
         height = form >> HEIGHT_SHIFT
         kind = form & KIND_MASK
@@ -89,8 +94,8 @@ class Brush:
             if kind == RINGS:
                 self._paint_rings(canvas.sheet, top, data & RING_COUNT_MASK)
                 return
-            # `draw_circle` refuses a centre off the screen.
-            if kind == RING and not data and 0 <= left + radius <= WIDTH and 0 <= top + radius <= HEIGHT:
+            # `draw_circle` refuses a centre outside the frame.
+            if kind == RING and not data and 0 <= left + radius <= WIDTH and 0 <= top + radius <= self.rows:
                 draw_circle(self.frame, left + radius, top + radius, radius, ink)
                 return
         x = left if left > 0 else 0

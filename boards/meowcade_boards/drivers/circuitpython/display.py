@@ -46,15 +46,17 @@ def _strips(left: int, top: int, width: int, height: int) -> int:
 
 
 class BitmapDisplay:
-    def __init__(self, clock: Clock, display: "BusDisplay") -> None:
+    """Paints `rows` at a time, a multiple of 8."""
+
+    def __init__(self, clock: Clock, display: "BusDisplay", rows: int) -> None:
         display.auto_refresh = False
         display.root_group = None  # type: ignore[assignment]
         self._clock = clock
         self._send = display.bus.send
-        self._brush = Brush()
-        tops = range(0, HEIGHT, STRIP_ROWS)
-        self._pixels = [self._brush.pixels[top * WIDTH : (top + STRIP_ROWS) * WIDTH] for top in tops]
-        self._rows = [pack(">HH", top, top + STRIP_ROWS - 1) for top in tops]
+        self._brush = Brush(rows)
+        pixels = self._brush.pixels
+        self._pixels = [pixels[top * WIDTH : (top + STRIP_ROWS) * WIDTH] for top in range(0, rows, STRIP_ROWS)]
+        self._rows = [pack(">HH", top, top + STRIP_ROWS - 1) for top in range(0, HEIGHT, STRIP_ROWS)]
         self._send(CASET, pack(">HH", 0, WIDTH - 1))
         self._dirty = self._showing = 0
         self.set_palette(PALETTE)
@@ -82,23 +84,28 @@ class BitmapDisplay:
         dirty = self._dirty | self._compare(canvas)
         self._dirty = dirty & ~wanted
         dirty &= wanted
-        if not dirty:
-            return
-        # Strips that are not sent may be left half painted.
-        brush, shown = self._brush, canvas.shown
-        first = last = 0
-        while not dirty >> first & 1:
+        first = 0
+        while dirty >> first:
+            if dirty >> first & 1:
+                band = dirty & (1 << len(self._pixels)) - 1 << first
+                self._send_band(canvas, band, first)
+                dirty ^= band
             first += 1
-        while dirty >> last:
-            last += 1
-        brush.start(first << STRIP_SHIFT, last << STRIP_SHIFT)
+
+    def _send_band(self, canvas: Canvas, strips: int, first: int) -> None:
+        """Strips in between, which are not sent, may be left half painted."""
+        brush, shown = self._brush, canvas.shown
+        stop = first
+        while strips >> stop:
+            stop += 1
+        origin = brush.start(first << STRIP_SHIFT, stop << STRIP_SHIFT) >> STRIP_SHIFT
         for at in range(1, shown[0], SHOWN_WORDS):
-            if shown[at + COVERS] & dirty:
+            if shown[at + COVERS] & strips:
                 brush.paint(canvas, shown[at], shown[at + FORM], shown[at + DATA])
-        for strip in range(first, last):
-            if dirty >> strip & 1:
+        for strip in range(first, stop):
+            if strips >> strip & 1:
                 self._send(RASET, self._rows[strip])
-                self._send(RAMWR, self._pixels[strip])
+                self._send(RAMWR, self._pixels[strip - origin])
 
     def _compare(self, canvas: Canvas) -> int:
         """Takes the shapes as shown, and returns the strips in which they differ from the last ones."""

@@ -121,7 +121,8 @@ def test_a_board_stopped_in_mid_frame_can_still_read_its_files():
 
 def test_a_game_in_python_too_new_for_the_board_is_refused_by_line(tmp_path):
     board = rig_holding()
-    games = {"pupil_fine.py": b"import os\nos.remove('main.py')\n", "pupil_new.py": b"x = 1\n\nprint(f'{x}')\n"}
+    games = {"pupil_fine.py": b"import os\nos.remove('main.py')\n", "pupil_huge.py": b"x = 1\n" * 5300}
+    games["pupil_new.py"] = b"x = '\x04'\n" + b"#" * 2000 + b"\nprint(f'{x}')\n"
     with pytest.raises(MeowcadeError, match=r"Line 3 of the game new\.py"):
         flash(board, tmp_path, **games)
     assert board.counters["flash_erases"] == 0

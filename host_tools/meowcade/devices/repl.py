@@ -1,6 +1,7 @@
 """mpremote's raw REPL transport, made to get in past a busy program and never to hang."""
 
 import ast
+import re
 import secrets
 import time
 from collections.abc import Callable, Iterator
@@ -18,7 +19,7 @@ ENTER_TIMEOUT_S = 10.0
 SILENCE_TIMEOUT_S = 10.0
 LONGEST_REPLY_S = 120.0
 FIRST_ATTEMPT_S = 0.25
-UNPACED_BYTES = 1000  # a Meowbit drops what overflows its 1 KB ring; the other boards make the PC wait
+MOST_UNANSWERED_BYTES = 1000  # a Meowbit drops what overflows its 1 KB ring
 
 
 class BoardLostError(MeowcadeError):
@@ -34,14 +35,10 @@ class BoardCodeError(MeowcadeError):
 
 
 class _PatientReads:
-    """mpremote expects `read` to wait for all that it asks for, while our ports time out quickly."""
+    """Waits for all that is asked for, while the port itself times out quickly."""
 
     def __init__(self, port: serial.Serial) -> None:
         self.port = port
-        self.write = port.write
-
-    def inWaiting(self) -> int:
-        return self.port.in_waiting
 
     def read(self, size: int) -> bytes:
         data = bytearray()
@@ -64,7 +61,6 @@ class Repl(SerialTransport):  # type: ignore[misc]
         self.port = port
         self.serial = _PatientReads(port)
         self.device_name = str(port.port)
-        self.use_raw_paste = True
 
     def enter(self) -> None:
         """Interrupts whatever runs. Each attempt waits longer, for a board that is starting or cleaning up."""
@@ -97,12 +93,14 @@ class Repl(SerialTransport):  # type: ignore[misc]
             raise BoardLostError(f"The board on {self.device_name} gave a garbled answer. Try again.") from None
 
     def start(self, code: str) -> None:
+        """Long code goes in answered pieces: mpremote paces it by the clock, which overruns a board that pauses."""
         data = code.encode()
+        if len(data) > MOST_UNANSWERED_BYTES or re.search("[\x01-\x05]", code):  # those would be orders to the REPL
+            self.run("_code=b''")
+            for piece in _pieces(data):
+                self.run(f"_code+={piece!r}")
+            data = b"exec(globals().pop('_code'))"
         with self.explained():
-            if len(data) > UNPACED_BYTES:
-                self.exec_raw_no_follow(data)
-                return
-            # mpremote would pause for 10 ms, which is longer than most of our questions take.
             if not self.read_until(1, b">").endswith(b">"):
                 raise TransportError("no prompt")
             self.port.write(data + b"\x04")
@@ -184,3 +182,12 @@ class Repl(SerialTransport):  # type: ignore[misc]
         self.port.write(f"print('{token}')\x04".encode())
         answer = f"{token}\r\n\x04\x04".encode()
         return self.read_until(1, answer, timeout_overall=1).endswith(answer)
+
+
+def _pieces(data: bytes) -> Iterator[bytes]:
+    while data:
+        size = MOST_UNANSWERED_BYTES
+        while len(f"_code+={data[:size]!r}") > MOST_UNANSWERED_BYTES:
+            size = size * 7 // 8
+        yield data[:size]
+        data = data[size:]

@@ -27,7 +27,7 @@ Item = TypeVar("Item")
 
 @cache
 def onboard_code(name: str) -> str:
-    """As short as it can simply be made: old interpreters take code at 25 KB a second."""
+    """Without blank lines or wide indents, since the board holds all of it while compiling."""
     lines = lower(f"meowcade.flashing.onboard.{name}", viper=False).source.splitlines()
     return "\n".join(re.sub(r"^( {4})+", lambda indent: indent[0][::4], line) for line in lines if line)
 

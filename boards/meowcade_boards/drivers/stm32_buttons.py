@@ -62,6 +62,8 @@ class Stm32Buttons:
             state[_TOUCHED] |= bit
             if not state[_PRESSED] & bit:
                 state[_CONTACT_US + index] = now_us
+            if int(self.triggers.echo_buttons) & bit:  # with the stamp, even if this contact has already bounced open
+                self.triggers.pulse()
         state[_LAST_EDGE_MS + index] = now_ms
         state[_DOWN] |= bit
         if pin():
@@ -69,5 +71,3 @@ class Stm32Buttons:
         elif state[_TOUCHED] & bit:
             state[_TOUCHED] ^= bit
             state[_PRESSED] |= bit
-            if int(self.triggers.echo_buttons) & bit:
-                self.triggers.pulse()

@@ -141,6 +141,9 @@ class Session:
         if not (self.skipped if self.paced else self.loop.ticks % UNPACED_FRAME_TICKS):
             self.frames += 1
             self.screen.draw()
+            ship = self.study.ship
+            if self.study.play and (abs(ship.run_x) == 1 or abs(ship.run_y) == 1):  # a new press is shown first
+                self.board.display.show_part(self.screen.canvas, (ship.x >> 3) - 6, (ship.y >> 3) - 6, 13, 13)
             self.board.display.show(self.screen.canvas)
 
     def idle(self, spare_us: int) -> bool:

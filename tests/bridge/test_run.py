@@ -1,0 +1,142 @@
+"""`meowcade run`, as a process, through a real socket or a real pseudo-terminal."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import pytest
+
+from meowcade.recording.manifest import load_manifest
+from support.golden import GOLDEN, assert_matches
+from support.lab import log_rows
+from support.rig import needs_rig
+from support.served import served_rig
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
+LEVELS = Path(__file__).parents[2] / "levels"
+SIM = ["run", "--port", "sim", "--headless"]
+CASE = "05-trigger-steps"
+SCRIPTED = ["--script-json", GOLDEN / CASE / "script.json", "--inputs", GOLDEN / CASE / "input.csv"]
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for kind in "STATE", "DATA":
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / "home"))
+
+
+def start(*arguments, **options):
+    command = [sys.executable, "-m", "meowcade", *map(str, arguments)]
+    pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+    return subprocess.Popen(command, text=True, **pipes, **options)
+
+
+def finish(process):
+    _, errors = process.communicate(timeout=200)
+    assert "Traceback" not in errors, errors
+    return process.returncode, errors
+
+
+def wait_for_frames(folder, count, process):
+    while not (folder / "frames.csv").exists() or (folder / "frames.csv").read_bytes().count(b"\n") <= count:
+        assert process.poll() is None, process.communicate()
+        time.sleep(0.02)
+
+
+def assert_unbroken(folder):
+    times = [int(row["total_millis"]) for row in log_rows(folder, "frames")]
+    assert times == list(range(16, 16 * len(times) + 1, 16)) and len(times) == load_manifest(folder).summary.frames
+
+
+def test_a_golden_case_runs_with_the_originals_prefixes_and_opens_no_trigger_port(tmp_path):
+    logs = ["--log-f", "logs/f.csv", "--reaction-log=r.csv", "--survey-log", "s.csv"]
+    assert finish(start(*SIM, *SCRIPTED, "--subject-n", "S01", "--subject-r", "1", *logs)) == (0, "")
+    (folder,) = (tmp_path / "recordings").iterdir()
+    assert_matches(CASE, folder)
+    for copy, name in ("logs/f.csv", "frames"), ("r.csv", "reactions"), ("s.csv", "survey"):
+        assert (tmp_path / copy).read_bytes() == (folder / f"{name}.csv").read_bytes()
+    kept = {(folder / path).read_bytes() for path in load_manifest(folder).sources.values()}
+    assert {(GOLDEN / CASE / name).read_bytes() for name in ("script.json", "pulse.json")} <= kept
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--survey-log-filename", "old.csv", "--log-filename", "new.csv"], "old.csv exists already"),
+        (["--log-filename", "a.csv", "--survey-log-filename", "./a.csv"], "Two of the run's files"),
+        (["--log-filename", "old.csv/a.csv"], "not a folder"),
+        (["--subject-number", "=cmd"], "formula"),
+        (["--subject", "1"], "could be"),
+        (["--script-json", "old.csv"], "old.csv"),
+    ],
+)
+def test_a_refused_start_says_why_and_leaves_nothing(tmp_path, arguments, message):
+    (tmp_path / "old.csv").write_text("mine")
+    status, errors = finish(start(*SIM, *arguments))
+    assert status and message in errors
+    assert [path.name for path in tmp_path.iterdir()] == ["old.csv"] and (tmp_path / "old.csv").read_text() == "mine"
+
+
+def test_a_trigger_port_that_cannot_be_opened_stops_the_run_before_it_starts(tmp_path):
+    options = {"port": str(tmp_path / "absent"), "trigger_byte_value": 53}
+    script = {"trigger_settings": {"mode": "serial", "serial_options": options}, "steps": [{"action": "instructions"}]}
+    (tmp_path / "script.json").write_text(json.dumps(script))
+    status, errors = finish(start(*SIM, "--script-json", "script.json"))
+    assert status == 1 and "absent" in errors and not (tmp_path / "recordings").exists()
+
+
+@posix_only
+def test_a_killed_bridge_is_resumed_and_ctrl_c_ends_the_run_in_good_order(tmp_path):
+    folder = tmp_path / "run"
+    first = start(*SIM, "--autopilot", "--out", folder, "--log-filename", "copy.csv")
+    wait_for_frames(folder, 30, first)
+    first.kill()
+    first.communicate()
+    held = (folder / "frames.csv").read_bytes()
+    second = start("run", "--resume", folder)
+    wait_for_frames(folder, held.count(b"\n") + 60, second)
+    second.send_signal(signal.SIGINT)
+    assert finish(second) == (0, "") and held.endswith(b"\n")
+    assert_unbroken(folder)
+    assert (tmp_path / "copy.csv").read_bytes() == (folder / "frames.csv").read_bytes()
+    assert "has ended" in finish(start("run", "--resume", folder))[1]
+
+
+@posix_only
+def test_a_full_disk_is_named_and_leaves_whole_rows(tmp_path):
+    import resource
+
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (150_000, 150_000))
+
+    status, errors = finish(start(*SIM, *SCRIPTED, "--out", "run", preexec_fn=limit))
+    assert status == 1 and "Cannot write run/frames.csv" in errors
+    assert (tmp_path / "run/frames.csv").read_bytes().endswith(b"\n")
+    assert load_manifest(tmp_path / "run").summary.outcome == "failed"
+
+
+@needs_rig
+def test_flash_then_run_and_a_new_run_first_saves_the_rest_of_a_killed_one(tmp_path):
+    with served_rig({"main.py": "print('mine')"}, speed=0) as rig:
+        assert finish(start("flash", "--port", rig.port))[0] == 0
+        rig.wait_for_port()
+        levels = ["run", "--port", rig.port, "--autopilot", "--levels-json", LEVELS / "standardlevels.json"]
+        first = start(*levels, "--out", "first")
+        wait_for_frames(tmp_path / "first", 200, first)
+        rig.request("unplug")
+        rig.request("plug")
+        wait_for_frames(tmp_path / "first", 500, first)
+        first.kill()
+        first.communicate()
+        second = start(*levels, "--out", "second")
+        wait_for_frames(tmp_path / "second", 100, second)
+        second.terminate()
+        assert finish(second) == (0, "") and rig.faults == 0
+    for name in "first", "second":
+        assert_unbroken(tmp_path / name)
+    assert log_rows(tmp_path / "first", "frames", level_name="standard02.json")

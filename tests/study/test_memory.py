@@ -1,0 +1,108 @@
+from pathlib import Path
+
+import pytest
+
+from meowcade.errors import MeowcadeError
+from meowcade.link.memory import HEAP_BYTES
+from meowcade.script import limits
+from support.golden import compile_case
+from support.lab import RigEnd, SimEnd, lab_with, study_of
+from support.micropython import needs_micropython, run_micropython
+from support.rig import needs_rig
+from support.studies import heavy_script, quick_levels_script
+
+HEAP_TOTAL = 66_560
+LEVELS = Path(__file__).parents[2] / "levels"
+
+
+def free_on_the_rig(study, folder, ms=900):
+    with lab_with(study, folder / "run", RigEnd) as lab:
+        lab.at(ms, lab.bridge.quit)
+        return lab.run()
+
+
+@needs_micropython
+@pytest.mark.parametrize("case", ["01-game-basic", "03-screens-survey", "07-adaptive-options", "08-multicolor"])
+def test_a_real_micropython_plays_a_study_with_its_heap_locked(case, tmp_path):
+    snippet = """
+import fake_board, micropython
+from games_asteroid_impact_pack import Pack
+from study_runner import Study
+from study_screen import Screen
+board = fake_board.create()
+board.store.open_pack(None)
+study = Study(Pack(board.store))
+screen = Screen(study)
+def play():
+    while not study.ended:
+        study.inputs.clear()
+        # Only viper can make a twister's 32-bit words without allocating, and this build has none.
+        while study.play and study.play.work():
+            pass
+        micropython.heap_lock()
+        study.tick()
+        screen.follow(board.display, 0)
+        screen.draw()
+        micropython.heap_unlock()
+play()
+print(study.checksum, screen.canvas.overflows)
+"""
+    study = compile_case(case)
+    with lab_with(study, tmp_path) as lab:
+        lab.run()
+    printed = run_micropython(snippet, ["meowcade_firmware.study.session"], {"study.pak": study.pack})
+    assert printed.split() == [str(lab.bridge.logbook.study.checksum), "0"]
+
+
+@needs_rig
+def test_eight_asteroids_are_drawn_in_every_frame_with_16_kb_free(tmp_path):
+    script = [{"action": "game", "levels": [str(LEVELS / "standard12.json")]}]
+    summary = free_on_the_rig(study_of(script, tmp_path, autopilot=True), tmp_path, 6000)
+    # Not drawn: the frame that loads the step's pictures, the one after its whole first screen, and the run's last.
+    assert summary.frames - summary.frames_drawn <= 3 and (summary.late_frames, summary.alloc_bytes) == (0, 0)
+    assert summary.free_bytes >= 16 * 1024
+
+
+@needs_rig
+@pytest.mark.parametrize("options", [{}, {"ttl_in": True, "ttl_events": ["prompt_onset"]}])
+def test_a_heavy_study_leaves_8_kb_free_as_check_foretells(tmp_path, options):
+    study = study_of(heavy_script(), tmp_path, **options)
+    free = free_on_the_rig(study, tmp_path).free_bytes
+    assert free >= 8 * 1024 and 0 <= study.memory_bytes - (HEAP_TOTAL - free) < 1200
+
+
+@needs_rig
+def test_the_largest_study_that_check_accepts_runs(tmp_path):
+    script = heavy_script()
+    accepted = None
+    for asteroids in range(8, limits.ASTEROIDS + 1):
+        for step in script[1::2]:
+            step["level_templates"][0]["asteroid_count"] = asteroids
+            step["reaction_prompts"][0]["showtimes_millis"] = list(range(100, asteroids * 900, 100))
+        try:
+            accepted = study_of(script[1:], tmp_path)
+        except MeowcadeError as error:
+            assert "memory" in str(error)
+            break
+    assert HEAP_BYTES["meowbit"] - 1500 < accepted.memory_bytes <= HEAP_BYTES["meowbit"]
+    assert free_on_the_rig(accepted, tmp_path).alloc_bytes == 0
+
+
+@pytest.mark.parametrize("end", [SimEnd, pytest.param(RigEnd, marks=[needs_rig, pytest.mark.soak])])
+def test_the_500th_level_of_a_template_is_as_exact_and_punctual_as_the_first(tmp_path, end):
+    script, rows, crystals = quick_levels_script(500)
+    with lab_with(study_of(script, tmp_path, rows), tmp_path / "run", end) as lab:
+        assert lab.run().late_frames == 0
+    completions = lab.rows("frames", level_state="completed")
+    assert [(int(row["target_x"]), int(row["target_y"])) for row in completions] == crystals[1:]
+
+
+@needs_rig
+@pytest.mark.soak
+def test_a_long_scanner_study_has_no_late_tick_across_the_clocks_wrap(tmp_path):
+    with lab_with(study_of(heavy_script(seconds=240), tmp_path, autopilot=True), tmp_path / "run", RigEnd) as lab:
+        lab.end.look_ms = 8
+        lab.every(2000, lab.pulse)
+        summary = lab.run()
+    assert (summary.outcome, summary.late_frames, summary.alloc_bytes) == ("completed", 0, 0)
+    assert summary.frames * 16_000 > 1 << 30 and abs(summary.clock.drift_ppm) < 2

@@ -7,6 +7,12 @@ READY := .venv/ready
 play: $(READY)
 	$(BIN)/meowcade play
 
+demo: DEMO := $(shell $(PYTHON) -c "import time; print(time.strftime('recordings/demo-%Y%m%d-%H%M%S'))")
+demo: $(READY)
+	$(BIN)/meowcade run --port sim --headless --autopilot --emulate-scanner 1 --script-json examples/demo-study.json --subject-number demo --out $(DEMO)
+	$(BIN)/meowcade replay $(DEMO) --start 6 --screenshot $(DEMO)/screen.png --gif $(DEMO)/play.gif
+	$(BIN)/meowcade report $(DEMO)
+
 test: $(READY)
 	$(BIN)/python -m pytest -n auto
 
@@ -24,6 +30,9 @@ bench: $(READY)
 
 firmware: $(READY)
 	$(BIN)/python -m meowcade.build
+
+pictures: $(READY)
+	$(BIN)/python docs/make_pictures.py
 
 $(READY): pyproject.toml
 	$(PYTHON) -m venv .venv

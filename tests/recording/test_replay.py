@@ -37,12 +37,19 @@ def test_a_replay_never_replaces_a_log():
 
 
 def test_a_replay_makes_a_moving_gif(tmp_path):
-    result = CliRunner().invoke(app, ["replay", str(RELEASED), "--gif", str(tmp_path / "a.gif"), "--start", "4", "--seconds", "1"])
+    result = CliRunner().invoke(
+        app, ["replay", str(RELEASED), "--gif", str(tmp_path / "a.gif"), "--start", "4", "--seconds", "1"]
+    )
     with Image.open(tmp_path / "a.gif") as gif:
         assert (result.exit_code, gif.size) == (0, (320, 256)) and gif.n_frames > 15
 
 
-@given(st.sampled_from(["journal.bin"] * 4 + ["study.pak", "recording.json"]), st.floats(0, 1), st.binary(max_size=4), st.booleans())
+@given(
+    st.sampled_from(["journal.bin"] * 4 + ["study.pak", "recording.json"]),
+    st.floats(0, 1),
+    st.binary(max_size=4),
+    st.booleans(),
+)
 def test_a_damaged_recording_gives_a_message_or_rows_and_never_a_traceback(name, place, junk, cut):
     with tempfile.TemporaryDirectory() as scratch:
         folder = shutil.copytree(RELEASED, Path(scratch, "copy"))

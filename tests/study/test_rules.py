@@ -54,7 +54,9 @@ def corners_on_the_board(left, dx, diameter, frames):
 @given(st.integers(-50, 1300), st.integers(-40 * 64, 40 * 64), st.integers(1, 1280))
 def test_binary_fractions_move_exactly_as_doubles_do(left, sixty_fourths, diameter):
     dx = sixty_fourths / 64
-    assert list(corners_on_the_board(left, dx, diameter, 700)) == list(corners_in_doubles(left, dx, diameter, 1280, 700))
+    assert list(corners_on_the_board(left, dx, diameter, 700)) == list(
+        corners_in_doubles(left, dx, diameter, 1280, 700)
+    )
 
 
 @given(st.integers(0, 1000), st.integers(1, 300))

@@ -53,7 +53,9 @@ def measure(folder, count, seed=1):
         "showtimes_millis": [PERIOD_MS * (number + 1) for number in range(count)],
     }
     step = {"action": "game-adaptive", "level_templates": [TEMPLATE], "reaction_prompts": [prompt]}
-    study = study_of([step | {"duration": PERIOD_MS * (count + 1) / 1000}], folder, ttl_in=True, ttl_events=list(MARKED))
+    study = study_of(
+        [step | {"duration": PERIOD_MS * (count + 1) / 1000}], folder, ttl_in=True, ttl_events=list(MARKED)
+    )
     markers, timings = Markers(), Timings()
     with lab_with(study, folder / "run", RigEnd, markers) as lab:
         board = lab.end.board

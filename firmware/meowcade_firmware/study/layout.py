@@ -35,8 +35,9 @@ FLAG_PHOTODIODE = 4
 FLAG_TTL_IN = 8
 FLAG_FIXED_LEVELS = 16  # some step is a `game`
 
-# The tunes record alone has 16-bit words. It begins with the index of each stock effect, then that of the music. A tune is its sample number
-# (-1 for none), then hertz and ticks for each note, then 0, 0. The music is last, and has only its notes.
+# The tunes record alone has 16-bit words. It begins with the index of each stock effect, then that of the music.
+# A tune is its sample number (-1 for none), then hertz and ticks for each note, then 0, 0. The music is last, and
+# has only its notes.
 TUNE_CRYSTAL = 0
 TUNE_DEATH = 1
 TUNE_SHIELD = 2

@@ -22,7 +22,7 @@ PING = 0x47  # answered with PONG
 COMMAND = 0x48
 
 # Packets from the board
-STATE = 0x61  # argument: one of the three below. Value: the run's ID
+STATE = 0x61  # argument: one of the three below. Value: the run's ID or, while waiting, its stamps' resolution
 DATA = 0x62  # value: offset; then bytes of the stream
 PONG = 0x63  # argument: the ping's. Value: a stamp
 

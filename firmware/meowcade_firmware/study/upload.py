@@ -42,7 +42,7 @@ class Upload:
     def _answer(self, kind: int, value: int, length: int) -> None:
         wire = self.wire
         if kind == HELLO:
-            wire.send(STATE, STATE_WAITING, 0)
+            wire.send(STATE, STATE_WAITING, self.board.clock.resolution_us)
         elif kind == PING:
             wire.send(PONG, wire.packet[1], self.board.clock.now_us())
         elif kind == RESERVE:

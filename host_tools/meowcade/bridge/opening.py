@@ -15,7 +15,7 @@ from meowcade.recording.journal import Probe
 from meowcade.recording.manifest import BoardInfo, Manifest
 from meowcade.recording.recorder import Recorder, pack_digest
 from meowcade.script.compiler import Study
-from meowcade_firmware.study.protocol import PING, PONG, RULES_VERSION
+from meowcade_firmware.study.protocol import HELLO, PING, PONG, RULES_VERSION
 
 PING_PATIENCE_S = 0.5
 
@@ -29,6 +29,7 @@ def open_run(
     now_us: Callable[[], int] = pc_clock.now_us,
 ) -> Recorder:
     """Sends the study, relates the clocks, and only then makes the recording."""
+    board.resolution_us = channel.ask(HELLO).value
     send_pack(channel, study.pack)
     probes = []
     for number in range(BATCH):

@@ -20,6 +20,7 @@ from meowcade.devices import find_again, find_port, port_identity, start_program
 from meowcade.errors import MeowcadeError
 from meowcade.link.channel import Channel
 from meowcade.link.connection import Connection, SerialConnection, SocketConnection, connect
+from meowcade.link.memory import HEAP_BYTES
 from meowcade.operator.supervise import has_display, supervise
 from meowcade.plan import KeyboardIn, Plan
 from meowcade.recording.destination import Destination
@@ -63,9 +64,11 @@ class Result:
 def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, desk: Desk) -> Result:
     on_sim = wiring.port == SIM
     destination.check()
-    study = compile_study(replace(options, board=SIM) if on_sim else options)
+    study = compile_study(replace(options, board=SIM))  # which has room for any; the real board is not yet known
     for note in study.notes:
         desk.console.print(note, markup=False, highlight=False)
+    if study.shuffled:
+        desk.console.print(f"The steps are shuffled. --seed {study.plan.seed} gives this order again.", highlight=False)
     _check_wiring(options, wiring)
     paced = not (on_sim and (wiring.fast or options.inputs))
     settings = vars(options) | vars(wiring) | {"seed": study.plan.seed, "triggers": paced and not options.inputs}
@@ -77,6 +80,8 @@ def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, d
         else:
             connection, board = _start_board(find_port(wiring.port), desk)
         channel = Channel(stack.enter_context(closing(connection)))
+        if study.memory_bytes > HEAP_BYTES[board.name]:
+            compile_study(replace(options, board=board.name))  # it says what takes the room
         if (options.ttl_in or options.ttl_events) and not (on_sim or TARGETS[board.name].trigger_pins):
             raise MeowcadeError(f"A {board.name} has no pins for --ttl-in or --ttl-out. Use a Meowbit or a Pico.")
         recorder = stack.enter_context(open_run(channel, study, destination, board, settings))

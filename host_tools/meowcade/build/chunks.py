@@ -35,7 +35,7 @@ def find_chunks(trees: Mapping[str, ast.Module], roots: Sequence[str]) -> dict[s
 
 
 def _imports(nodes: "Iterator[ast.AST] | list[ast.stmt]", trees: Mapping[str, ast.Module]) -> list[str]:
-    return [node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module in trees]
+    return [str(node.module) for node in nodes if isinstance(node, ast.ImportFrom) and node.module in trees]
 
 
 def closure(name: str, trees: Mapping[str, ast.Module], seen: set[str]) -> Iterator[str]:

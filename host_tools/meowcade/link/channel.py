@@ -7,7 +7,7 @@ from typing import NamedTuple
 from meowcade.errors import MeowcadeError
 from meowcade.link.connection import Connection
 from meowcade_firmware.engine.board import STORE_BLOCK
-from meowcade_firmware.study.protocol import DATA_BYTES, HEAD_BYTES
+from meowcade_firmware.study.protocol import DATA_BYTES, HEAD_BYTES, HELLO, STATE
 from meowcade_firmware.study.wire import Wire, head_value
 
 CHUNK_BYTES = 4096
@@ -47,11 +47,11 @@ class Channel:
                     return packet
         return None
 
-    def ask(self, kind: int, value: int, payload: bytes = b"", answer: int | None = None) -> Packet:
-        """Repeats a request until it is answered with its own value."""
+    def ask(self, kind: int, value: int = 0, payload: bytes = b"") -> Packet:
+        """Repeats a request until it is answered: HELLO with STATE, and any other with its own kind and value."""
         for _ in range(round(PATIENCE_S / REPEAT_S)):
             self.send(kind, 0, value, payload)
-            if packet := self.listen(answer or kind, REPEAT_S, value):
+            if packet := self.listen(STATE, REPEAT_S) if kind == HELLO else self.listen(kind, REPEAT_S, value):
                 return packet
             self.raise_if_failed()
             if not self.connection.is_open:

@@ -6,7 +6,7 @@ from binascii import crc_hqx
 from meowcade.errors import MeowcadeError
 from meowcade.link.channel import Channel
 from meowcade_firmware.engine.board import STORE_BLOCK
-from meowcade_firmware.study.protocol import BLOCK, DIGEST_BYTES, HELLO, REFUSED, RESERVE, STATE, VERIFY
+from meowcade_firmware.study.protocol import BLOCK, DIGEST_BYTES, REFUSED, RESERVE, VERIFY
 from meowcade_firmware.study.wire import CRC_BYTES, CRC_START
 
 
@@ -15,7 +15,6 @@ def send_pack(channel: Channel, pack: bytes) -> None:
     digest = hashlib.sha256(pack).digest()[:DIGEST_BYTES]
     area = pack + bytes(-(len(pack) + DIGEST_BYTES) % STORE_BLOCK) + digest
     proof = crc_hqx(area, CRC_START).to_bytes(CRC_BYTES) + digest
-    channel.ask(HELLO, 0, answer=STATE)
     if channel.ask(RESERVE, len(area)).argument == REFUSED:
         raise MeowcadeError(
             f"The board's flash has no room for this study ({len(area) // 1024} KB). Delete some of its other files, "

@@ -1,7 +1,7 @@
 """CPython's `random.Random`, so that a seeded template gives the original game's levels.
 
-The state is a ring of the last 624 outputs, kept full ahead of the draws. A level starts 200 outputs after the one before it,
-so the next start is nearly always still in the ring, and the 500th level costs no more than the second.
+The state is a ring of the last 624 outputs, kept full ahead of the draws. A level starts 200 outputs after the one
+before it, so the next start is nearly always still in the ring, and the 500th level costs no more than the second.
 """
 
 from array import array

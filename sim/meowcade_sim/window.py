@@ -48,6 +48,8 @@ def _open_display() -> None:
     # With no screen, SDL quietly settles for a window that nobody can see.
     if pygame.display.get_driver() in ("offscreen", "dummy") and not os.environ.get("SDL_VIDEODRIVER"):
         raise OSError("There is no screen to open a window on. Use --headless.")
+    if pygame.display.get_driver() == "x11":  # or each frame goes through OpenGL, which may be emulated
+        os.environ.setdefault("SDL_FRAMEBUFFER_ACCELERATION", "0")
 
 
 class Window:

@@ -19,7 +19,7 @@ from support.lab import lab_with  # noqa: E402
 
 PICTURES = ROOT / "docs" / "pictures"
 GAP = 4
-FILM_TICKS = 300
+FILM_TICKS = 201
 
 
 def film(game, buttons_at, warm_ticks):
@@ -68,7 +68,7 @@ def study_pictures():
 
 
 films = [
-    film(None, lambda tick, game: RIGHT * (tick % 100 == 99), 40),
+    film(None, lambda tick, game: RIGHT * (tick % 67 == 66), 40),
     film("hula-hoop", lambda tick, game: UP * (tick % 20 == 0), 300),
     film("asteroids", lambda tick, game: A * (tick % 14 == 0) | RIGHT * (tick % 50 < 20) | UP * (tick % 90 < 6), 260),
     film("asteroid-impact", fly_impact, 110),

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from meowcade.errors import MeowcadeError
 from meowcade.recording.follower import Follower
 from meowcade.script import lenient_json
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 from support.scripts import ROOT, compiled, words, write
 
 GOLDEN = ROOT / "tests/golden"

@@ -7,7 +7,7 @@ from meowcade.script.findings import Findings
 from meowcade.script.inputs import InputRow, read_inputs
 from meowcade.script.key_names import CLICKS, KEY_NAMES
 from meowcade_firmware.engine.board import MENU, A, B
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 from support.scripts import compiled, game, prompt, refusal, step_records, write
 
 HEADER = "frame,cursor_x,cursor_y,keys,trigger_pulses,survey\n"

@@ -12,8 +12,7 @@ from meowcade.script import art
 from meowcade.script.level_files import level_text
 from meowcade.script.levels import pause_ticks
 from meowcade.script.stock_levels import STOCK_LISTS, stock_level
-from meowcade_firmware.games.asteroid_impact import records
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout, records
 from support.scripts import ROOT, TEMPLATE, adaptive, compiled, game, step_records, words, write
 
 CASES = json.loads((ROOT / "tests/golden/generator.json").read_text())

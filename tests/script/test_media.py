@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from meowcade.script import art
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 from support.scripts import (
     adaptive,
     compiled,

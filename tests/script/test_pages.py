@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from meowcade.script import glyphs, pages
 from meowcade.script.text import wrap
 from meowcade.script.typeface import Typeface
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 from support.scripts import compiled, game, prompt, refusal, step_records, stops, write
 
 FONT = Path(matplotlib.get_data_path()) / "fonts/ttf/DejaVuSans.ttf"

@@ -26,19 +26,18 @@ def free_on_the_rig(study, folder, ms=900):
 def test_a_real_micropython_plays_a_study_with_its_heap_locked(case, tmp_path):
     snippet = """
 import fake_board, micropython
+from array import array
 from games_asteroid_impact_pack import Pack
 from study_runner import Study
 from study_screen import Screen
 board = fake_board.create()
 board.store.open_pack(None)
-study = Study(Pack(board.store))
+# This interpreter cannot view a bytearray as words, as a twister does with its ring.
+study = Study(Pack(board.store, lambda size: array('I', range(624)) if size == 2496 else bytearray(size)))
 screen = Screen(study)
 def play():
     while not study.ended:
         study.inputs.clear()
-        # Only viper can make a twister's 32-bit words without allocating, and this build has none.
-        while study.play and study.play.work():
-            pass
         micropython.heap_lock()
         study.tick()
         screen.follow(board.display, 0)

@@ -14,11 +14,11 @@ from meowcade_firmware.engine.board import DOWN, LEFT, RIGHT, UP
 from meowcade_firmware.games.asteroid_impact import field
 from meowcade_firmware.games.asteroid_impact.autopilot import Autopilot
 from meowcade_firmware.games.asteroid_impact.events import EVENT_LEVEL_COMPLETE
+from meowcade_firmware.games.asteroid_impact.layout import HEADER_FIRST_STEP
 from meowcade_firmware.games.asteroid_impact.pack import Pack
 from meowcade_firmware.games.asteroid_impact.play import Play
 from meowcade_firmware.games.asteroid_impact.ship import Ship
 from meowcade_firmware.games.asteroid_impact.twister import RING_BYTES, Twister
-from meowcade_firmware.study.layout import HEADER_FIRST_STEP
 from support.lab import play_script
 
 FAR_AWAY = {"diameter": 20, "left": 1200, "top": 800, "dx": 0, "dy": 0}

@@ -7,7 +7,7 @@ import pytest
 
 from meowcade.errors import MeowcadeError
 from meowcade.script.compiler import StudyOptions, compile_study
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 
 ROOT = Path(__file__).parents[2]
 LEVEL = {"asteroids": [{}], "target_positions": [[10, 20]], "powerup_list": [{"type": "none"}]}

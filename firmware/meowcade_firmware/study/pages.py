@@ -3,8 +3,7 @@
 from array import array
 
 from meowcade_firmware.engine.board import DOWN, LEFT, RIGHT, UP, A
-from meowcade_firmware.study.inputs import Inputs
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     CHOICE_NEXT,
     CLICK_KEYS,
     KIND_SURVEY,
@@ -19,6 +18,7 @@ from meowcade_firmware.study.layout import (
     STOP_TICKS,
     STOP_WORDS,
 )
+from meowcade_firmware.study.inputs import Inputs
 
 
 class Pages:

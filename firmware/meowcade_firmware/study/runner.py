@@ -3,11 +3,7 @@
 from typing import TYPE_CHECKING
 
 from meowcade_firmware.games.asteroid_impact.events import EVENT_STEP_BEGIN
-from meowcade_firmware.games.asteroid_impact.pack import Pack
-from meowcade_firmware.games.asteroid_impact.play import Play
-from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
-from meowcade_firmware.study.inputs import UNSET, Inputs
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     FLAG_FIXED_LEVELS,
     HEADER_FIRST_STEP,
     HEADER_FLAGS,
@@ -23,6 +19,10 @@ from meowcade_firmware.study.layout import (
     STEP_PULSES,
     STEP_TICKS,
 )
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.play import Play
+from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
+from meowcade_firmware.study.inputs import UNSET, Inputs
 from meowcade_firmware.study.pages import Pages
 from meowcade_firmware.study.protocol import CHECKSUM_MODULUS
 

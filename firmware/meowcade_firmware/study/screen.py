@@ -4,8 +4,7 @@ from array import array
 
 from meowcade_firmware.engine.board import Display
 from meowcade_firmware.engine.canvas import HEIGHT, PALETTE_COLOURS, WIDTH, Canvas
-from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     BOX_PLACE,
     BOX_SIDE,
     FADED,
@@ -39,6 +38,7 @@ from meowcade_firmware.study.layout import (
     STOP_TOP,
     STOP_WORDS,
 )
+from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, draw_play
 from meowcade_firmware.study.runner import Study
 
 PATCH_SIZE = 12  # the photodiode's, in the top right corner

@@ -8,10 +8,7 @@ from meowcade_firmware.engine.lock import alloc_emergency_exception_buf, heap_lo
 from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.sound import Sound
 from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
-from meowcade_firmware.games.asteroid_impact.pack import Pack
-from meowcade_firmware.games.asteroid_impact.sounds import Tunes
-from meowcade_firmware.games.asteroid_impact.view import banner, centred
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     FLAG_AUTOPILOT,
     FLAG_TTL_IN,
     HEADER_EFFECTS_VOLUME,
@@ -23,6 +20,9 @@ from meowcade_firmware.study.layout import (
     INK_TITLE,
     STEP_HAS_MUSIC,
 )
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.sounds import Tunes
+from meowcade_firmware.games.asteroid_impact.view import banner, centred
 from meowcade_firmware.study.protocol import (
     ALLOCATED,
     BASE,

@@ -2,7 +2,7 @@
 
 from meowcade_firmware.engine.board import BUTTON_COUNT, DOWN, A
 from meowcade_firmware.games.asteroid_impact.autopilot import Autopilot
-from meowcade_firmware.study.layout import STOP_CHOICE
+from meowcade_firmware.games.asteroid_impact.layout import STOP_CHOICE
 from meowcade_firmware.study.protocol import PRESS
 from meowcade_firmware.study.runner import Study
 from meowcade_firmware.study.uplink import Uplink

@@ -2,8 +2,7 @@
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.games.asteroid_impact.events import EVENT_PROMPT_ONSET, EVENT_PROMPT_RESPONSE
-from meowcade_firmware.games.asteroid_impact.sounds import PROMPT_PRIORITY, Tunes
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     FLAG_PHOTODIODE,
     HEADER_TTL_EVENTS,
     PROMPT_CHIMES,
@@ -13,6 +12,7 @@ from meowcade_firmware.study.layout import (
     TUNE_FAIL,
     TUNE_PASS,
 )
+from meowcade_firmware.games.asteroid_impact.sounds import PROMPT_PRIORITY, Tunes
 from meowcade_firmware.study.prompts import APPEARED, COMPLETE, Prompt, Prompts
 from meowcade_firmware.study.protocol import ONSET
 from meowcade_firmware.study.screen import PATCH_LEFT, PATCH_SIZE, Screen

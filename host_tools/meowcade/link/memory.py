@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 
 from meowcade_firmware.engine.canvas import FIRST, SHAPE_WORDS, SHOWN_WORDS
+from meowcade_firmware.games.asteroid_impact import layout
 from meowcade_firmware.games.asteroid_impact.field import ROCK_WORDS
 from meowcade_firmware.games.asteroid_impact.twister import RING_BYTES
 from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES
-from meowcade_firmware.study import layout
 from meowcade_firmware.study.uplink import STREAM_BYTES
 
 # What a study may take on each board. A Meowbit has 66,560 bytes, and needs the rest while it loads.

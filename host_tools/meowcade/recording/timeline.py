@@ -9,9 +9,9 @@ from meowcade.recording.clock import ClockMap, unwrap
 from meowcade.recording.journal import Command, Note
 from meowcade.recording.original_rows import event_names
 from meowcade_firmware.engine.loop import TICK_US
+from meowcade_firmware.games.asteroid_impact.layout import STEP_KEYS
 from meowcade_firmware.study import prompts as prompt_states
 from meowcade_firmware.study import protocol
-from meowcade_firmware.study.layout import STEP_KEYS
 from meowcade_firmware.study.prompts import COMPLETE, FAILED, Prompts
 from meowcade_firmware.study.runner import Study
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import NamedTuple
 
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 
 ROCK = 9
 ROCK_SHADE = 10

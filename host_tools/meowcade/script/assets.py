@@ -11,7 +11,7 @@ from meowcade.script.files import Files, names_in
 from meowcade.script.findings import Place, suggestion
 from meowcade.script.sheets import Art, LabPicture
 from meowcade_firmware.engine.sound import NO_SAMPLE
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 
 _MEDIA_SUFFIXES = (".png", ".gif", ".jpg", ".jpeg", ".bmp", ".wav", ".ogg", ".mp3")
 

@@ -23,7 +23,7 @@ from meowcade.script.step_records import game_record, page_record
 from meowcade.script.step_schema import Adaptive, Play, Survey
 from meowcade.script.text import Setter
 from meowcade.script.typeface import LabTypeface
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 
 _LEAST_ASTEROID_COLUMNS = 12
 

@@ -10,8 +10,8 @@ from meowcade.script import limits
 from meowcade.script.files import Files
 from meowcade.script.findings import Place, shorten, suggestion
 from meowcade.script.key_names import check_key_name
+from meowcade_firmware.games.asteroid_impact.layout import CHOICE_NEXT
 from meowcade_firmware.games.asteroid_impact.records import FIELD_HEIGHT, FIELD_WIDTH
-from meowcade_firmware.study.layout import CHOICE_NEXT
 
 COLUMNS = ("frame", "cursor_x", "cursor_y", "keys", "trigger_pulses", "survey")
 MOST_KEYS_IN_A_ROW = 16

@@ -14,8 +14,8 @@ from meowcade.script.findings import Findings, Place
 from meowcade.script.level_schema import Template
 from meowcade.script.levels import make_level
 from meowcade.script.typeface import Typeface
+from meowcade_firmware.games.asteroid_impact import layout
 from meowcade_firmware.games.asteroid_impact.records import CRYSTAL_DIAMETER, FIELD_HEIGHT, FIELD_WIDTH
-from meowcade_firmware.study import layout
 
 _UNITS_PER_PIXEL = 8
 _ARROW_TICKS = 30

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from meowcade.script.key_map import BUTTONS, KeyMap
 from meowcade.script.key_names import CLICKS
 from meowcade.script.step_schema import Instructions, Play, Step
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 
 
 def _encode(words: Sequence[int]) -> bytes:

@@ -13,7 +13,7 @@ from meowcade.script.reader import ReadStep
 from meowcade.script.step_schema import TICK_MS, Adaptive, Instructions, InstructionsAlt, Play, Step, Survey, TextPage
 from meowcade.script.text import Setter
 from meowcade.script.typeface import Strip
-from meowcade_firmware.study.layout import CHOICE_NEXT, NO_LIMIT
+from meowcade_firmware.games.asteroid_impact.layout import CHOICE_NEXT, NO_LIMIT
 
 # Adults read about 240 words a minute. Pages that set their own pace allow for slower.
 READING_WORDS_PER_SECOND = 4

@@ -10,7 +10,7 @@ from meowcade.script.sheets import Art
 from meowcade.script.text import Line
 from meowcade.script.typeface import ASCENT, DESCENT, Strip, Typeface, join
 from meowcade_firmware.engine.canvas import HEIGHT, WIDTH
-from meowcade_firmware.study.layout import BOX_PLACE, BOX_SIDE, CHOICE_LEFT, CHOICE_NEXT
+from meowcade_firmware.games.asteroid_impact.layout import BOX_PLACE, BOX_SIDE, CHOICE_LEFT, CHOICE_NEXT
 
 MARGIN = 4
 TEXT_WIDTH = WIDTH - 2 * MARGIN

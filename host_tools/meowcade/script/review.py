@@ -8,8 +8,8 @@ from meowcade.script.page_steps import page_ticks, reading_seconds
 from meowcade.script.pages import Page
 from meowcade.script.reader import ReadStep, Script
 from meowcade.script.step_schema import TICK_MS, Adaptive, Prompt
+from meowcade_firmware.games.asteroid_impact.layout import NO_LIMIT
 from meowcade_firmware.games.asteroid_impact.records import FIELD_HEIGHT, FIELD_WIDTH
-from meowcade_firmware.study.layout import NO_LIMIT
 
 
 def review_script(script: Script, has_pulses: bool, findings: Findings) -> None:

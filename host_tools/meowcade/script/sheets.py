@@ -7,7 +7,7 @@ from typing import NamedTuple
 from PIL import Image
 
 from meowcade.script.art import COLOURS, Picture
-from meowcade_firmware.study.layout import FADED, INK_FLAME
+from meowcade_firmware.games.asteroid_impact.layout import FADED, INK_FLAME
 
 
 class LabPicture(NamedTuple):

@@ -5,7 +5,7 @@ import re
 import wave
 
 from meowcade.script.step_schema import TICK_MS
-from meowcade_firmware.study import layout
+from meowcade_firmware.games.asteroid_impact import layout
 
 Notes = list[tuple[int, int]]
 

@@ -13,9 +13,9 @@ from meowcade.script.pages import HINT_ROW, Page
 from meowcade.script.reader import ReadStep
 from meowcade.script.sheets import Art, Sheet, paint
 from meowcade.script.step_schema import Adaptive, Play, Prompt, Survey
+from meowcade_firmware.games.asteroid_impact import layout
 from meowcade_firmware.games.asteroid_impact.generator import level_words
 from meowcade_firmware.games.asteroid_impact.records import TEMPLATE_SEEDED, UNITS_PER_PIXEL_SHIFT
-from meowcade_firmware.study import layout
 
 _MILLIONTHS = 1_000_000
 _RANK_MARGIN = 0.001

@@ -8,18 +8,7 @@ from meowcade_firmware.games.asteroid_impact.events import (
     EVENT_HARDER,
     EVENT_LEVEL_COMPLETE,
 )
-from meowcade_firmware.games.asteroid_impact.morph import RESIZE_TICKS, drop_small, resize, retarget
-from meowcade_firmware.games.asteroid_impact.pack import Pack
-from meowcade_firmware.games.asteroid_impact.play import POWER_ACTIVE, STATE_COMPLETED, Play
-from meowcade_firmware.games.asteroid_impact.records import (
-    CRYSTAL_DIAMETER,
-    LEVEL_CRYSTALS,
-    LEVEL_POWERUPS,
-    TEMPLATE_TARGETS,
-)
-from meowcade_firmware.games.asteroid_impact.ship import Ship
-from meowcade_firmware.games.asteroid_impact.supply import Supply
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     NO_LIMIT,
     OPTION_CONTINUOUS,
     OPTION_COUNTDOWN,
@@ -38,6 +27,17 @@ from meowcade_firmware.study.layout import (
     TUNE_CRYSTAL,
     TUNE_FAIL,
 )
+from meowcade_firmware.games.asteroid_impact.morph import RESIZE_TICKS, drop_small, resize, retarget
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.play import POWER_ACTIVE, STATE_COMPLETED, Play
+from meowcade_firmware.games.asteroid_impact.records import (
+    CRYSTAL_DIAMETER,
+    LEVEL_CRYSTALS,
+    LEVEL_POWERUPS,
+    TEMPLATE_TARGETS,
+)
+from meowcade_firmware.games.asteroid_impact.ship import Ship
+from meowcade_firmware.games.asteroid_impact.supply import Supply
 
 MILLION = 1000000
 RANK_MARGIN = 1000

@@ -4,12 +4,7 @@ from meowcade_firmware.engine.board import DPAD
 from meowcade_firmware.engine.canvas import PALETTE_COLOURS
 from meowcade_firmware.engine.game import Game, Kit
 from meowcade_firmware.games.asteroid_impact.events import EVENT_CRYSTAL, EVENT_DEATH, EVENT_LEVEL_COMPLETE
-from meowcade_firmware.games.asteroid_impact.pack import Pack
-from meowcade_firmware.games.asteroid_impact.play import Play
-from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
-from meowcade_firmware.games.asteroid_impact.sounds import Tunes
-from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, STATUS_TEXT_TOP, centred, draw_play
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     ART_ASTEROID_LARGE,
     ART_CRYSTAL,
     ART_SHIP,
@@ -23,6 +18,11 @@ from meowcade_firmware.study.layout import (
     STEP_SHEET,
     STEP_SHEET_BYTES,
 )
+from meowcade_firmware.games.asteroid_impact.pack import Pack
+from meowcade_firmware.games.asteroid_impact.play import Play
+from meowcade_firmware.games.asteroid_impact.ship import START_X, START_Y, Ship
+from meowcade_firmware.games.asteroid_impact.sounds import Tunes
+from meowcade_firmware.games.asteroid_impact.view import PLAY_SHAPES, STATUS_TEXT_TOP, centred, draw_play
 
 SHIPS = 3
 MOST_SHIPS = 5

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Protocol
 
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.study.layout import (
+from meowcade_firmware.games.asteroid_impact.layout import (
     HEADER_MAGIC,
     HEADER_MOST_LEVEL_WORDS,
     HEADER_MOST_STEP_WORDS,

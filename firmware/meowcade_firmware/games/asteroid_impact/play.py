@@ -11,6 +11,20 @@ from meowcade_firmware.games.asteroid_impact.events import (
     EVENT_SLOW,
 )
 from meowcade_firmware.games.asteroid_impact.field import ROCK_WORDS, move, place
+from meowcade_firmware.games.asteroid_impact.layout import (
+    HEADER_MOST_ASTEROIDS,
+    HEADER_MOST_SHOWING,
+    NO_LIMIT,
+    STEP_LEVEL_COUNT,
+    STEP_LEVELS,
+    TUNE_COMPLETE,
+    TUNE_CRYSTAL,
+    TUNE_DEATH,
+    TUNE_SHIELD,
+    TUNE_SHIELD_ENDING,
+    TUNE_SLOW,
+    TUNE_SLOW_ENDING,
+)
 from meowcade_firmware.games.asteroid_impact.pack import Pack
 from meowcade_firmware.games.asteroid_impact.records import (
     ASTEROID_WORDS,
@@ -27,20 +41,6 @@ from meowcade_firmware.games.asteroid_impact.records import (
     SPOT_BIAS,
 )
 from meowcade_firmware.games.asteroid_impact.ship import Ship
-from meowcade_firmware.study.layout import (
-    HEADER_MOST_ASTEROIDS,
-    HEADER_MOST_SHOWING,
-    NO_LIMIT,
-    STEP_LEVEL_COUNT,
-    STEP_LEVELS,
-    TUNE_COMPLETE,
-    TUNE_CRYSTAL,
-    TUNE_DEATH,
-    TUNE_SHIELD,
-    TUNE_SHIELD_ENDING,
-    TUNE_SLOW,
-    TUNE_SLOW_ENDING,
-)
 
 COUNTDOWN_MS = 2000
 BANNER_TICKS = 63

@@ -2,7 +2,7 @@
 
 Records are little-endian 32-bit words, each under 2^30 in size. A name below is the index of a word in its record.
 An *offset* counts bytes from the start of the pack; an *index* counts words from the start of the same record.
-Level and template records are described in `games/asteroid_impact/records.py`.
+Level and template records are described in `records.py`.
 """
 
 PACK_MAGIC = 0x0A57E401

@@ -72,6 +72,7 @@ def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, d
     _check_wiring(options, wiring)
     paced = not (on_sim and (wiring.fast or options.inputs))
     settings = vars(options) | vars(wiring) | {"seed": study.plan.seed, "triggers": paced and not options.inputs}
+    del settings["board"]  # the manifest names the real one
     with ExitStack() as stack:
         triggers = stack.enter_context(_open_triggers(study.plan, settings))
         window_events: queue.SimpleQueue[tuple[str, str, int]] = queue.SimpleQueue()

@@ -8,6 +8,7 @@ from meowcade.recording.journal import Command, Entry, Probe
 from meowcade.recording.manifest import Manifest, Summary
 from meowcade.recording.original_rows import OriginalRows
 from meowcade.recording.timeline import Timeline
+from meowcade_firmware.engine.heap import PLENTY
 from meowcade_firmware.study import protocol
 
 
@@ -50,6 +51,7 @@ class Logbook:
 
     def summary(self, failure: str = "") -> Summary:
         timeline = self.timeline
+        heap = {} if self._figures.get(protocol.END) == PLENTY else self._figures  # the simulator has none to measure
         return Summary(
             outcome="failed" if failure else "completed" if self.study.completed else "quit",
             message=failure,
@@ -57,8 +59,8 @@ class Logbook:
             late_frames=timeline.late_frames,
             longest_delay_us=timeline.longest_delay_us,
             frames_drawn=self._figures.get(protocol.FRAMES_DRAWN),
-            alloc_bytes=self._figures.get(protocol.ALLOCATED),
-            free_bytes=self._figures.get(protocol.END),
+            alloc_bytes=heap.get(protocol.ALLOCATED),
+            free_bytes=heap.get(protocol.END),
             clock=timeline.clock.fit(timeline.origin_us),
         )
 

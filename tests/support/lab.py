@@ -57,6 +57,7 @@ class RigEnd:
         self.board.flash[:] = flash or _flashed()
         self.board.power_on()
         self.board.soft_reset()
+        self.launched_ms = self.board.ms
         self.board.start(launch_code("meowbit", "study"))
         self.read, self.write = self.board.read, self.board.write
         self.press, self.plug, self.unplug = self.board.press, self.board.plug, self.board.unplug

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from meowcade.errors import MeowcadeError
 from meowcade.recording import columns
 from meowcade.recording.follower import Follower
 from meowcade.recording.journal import Command, Entry, Probe
@@ -34,7 +35,12 @@ class Logbook:
 
     def add(self, entry: Entry) -> None:
         if isinstance(entry, bytes):
-            self.follower.feed(entry, self._add_record, self._add_frame)
+            try:
+                self.follower.feed(entry, self._add_record, self._add_frame)
+            except (LookupError, OverflowError) as error:
+                raise MeowcadeError(
+                    f"The board's records do not fit the study at frame {self.follower.frame}."
+                ) from error
         elif isinstance(entry, Probe):
             self.timeline.clock.add(entry)
         elif isinstance(entry, Command):

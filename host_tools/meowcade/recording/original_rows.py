@@ -1,5 +1,6 @@
 """The original game's three logs, and its output events, from a study's state after each tick."""
 
+from meowcade.errors import MeowcadeError
 from meowcade.plan import EVENT_BITS, Plan
 from meowcade.recording.cells import cell
 from meowcade_firmware.engine.loop import TICK_MS
@@ -70,6 +71,10 @@ class OriginalRows:
             missing -= play.rock_count
         elif step.action == "survey":
             answer = study.pages.answer
+            if answer > len(step.survey_options):
+                raise MeowcadeError(
+                    f"The input of frame {frame} chooses option {answer}, which step {step.number} lacks."
+                )
             choice = f"{cell(step.survey_options[answer - 1])},{answer}" if answer else "MISSING,"
             survey = f"{cell(step.survey_prompt)},{choice}"
         run = f"{self._subject},{frame * TICK_MS},{step.number},{study.step_ticks * TICK_MS},{study.pulses},{screen}"

@@ -40,10 +40,7 @@ def replay_journal(folder: Path, logbook: Logbook) -> Iterator[int]:
     """Feeds the journal to the logbook. Now and then, and at the end, it gives how far it has read."""
     told = length = 0
     for entry, length in read_journal(folder / JOURNAL):
-        try:
-            logbook.add(entry)
-        except (LookupError, OverflowError) as error:
-            raise MeowcadeError(f"{folder / JOURNAL} does not fit its study before byte {length}.") from error
+        logbook.add(entry)
         if length - told > REPLAY_BATCH_BYTES:
             yield (told := length)
     yield length

@@ -1,0 +1,31 @@
+"""Times `meowcade run` from getting into an emulated Meowbit to its first frame, by the rig's clock.
+
+Takes a script, or else uses one like a lab's scanner study.
+"""
+
+import json
+import sys
+import tempfile
+from pathlib import Path
+
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
+
+from meowcade.script.compiler import StudyOptions, compile_study  # noqa: E402
+from support.lab import RigEnd, lab_with  # noqa: E402
+from support.studies import heavy_script  # noqa: E402
+
+with tempfile.TemporaryDirectory() as scratch:
+    script = Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/script.json")
+    if not sys.argv[1:]:
+        script.write_text(json.dumps(heavy_script()))
+    study = compile_study(StudyOptions(script_json=script))
+    flash = None
+    for case in "new", "there already":
+        with lab_with(study, Path(scratch, case), lambda flash=flash: RigEnd(flash)) as lab:
+            lab.at(1500, lab.bridge.quit)
+            lab.run()
+            first_ms = (int(lab.rows("timing")[0]["pc_us"]) - lab.now_us()) / 1000 + lab.end.ms
+            sent_s, first_s = ((ms - lab.end.launched_ms) / 1000 for ms in (lab.start_ms, first_ms))
+            print(f"{len(study.pack):,} bytes, {case}: on the board in {sent_s:.2f} s, first frame at {first_s:.2f} s")
+            flash = bytes(lab.end.board.flash)

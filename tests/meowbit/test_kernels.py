@@ -100,7 +100,11 @@ def test_mended_kernels_agree_with_cpython(seeds):
 
 @pytest.mark.parametrize(
     ("line", "complaint"),
-    [("p[0] = len(p)", "reads 'len'"), ("p[0] = 5 + (1 if p[1] else 2)", "wrong branch")],
+    [
+        ("p[0] = len(p)", "reads 'len'"),
+        ("p[0] = 5 + (1 if p[1] else 2)", "wrong branch"),
+        ("p[0] = p[2] + (1 if p[1] else 2)", "wrong branch"),
+    ],
 )
 def test_what_would_go_wrong_on_the_board_is_refused(line, complaint):
     with pytest.raises(MeowcadeError, match=complaint):

@@ -114,7 +114,9 @@ class Stm32Display(Screen):
             dma[0] = S4_FLAGS  # the interpreter's own transfer would not start otherwise
         select[0] = window[_SELECT + 1]
         spi[CR1] = mode & ~SPE  # the frame size may change only while the SPI is off
-        mode = mode & ~(SPE | DFF) | (DFF if int(band) else 0)
+        mode &= ~(SPE | DFF)
+        if int(band):
+            mode |= DFF
         spi[CR1] = mode
         spi[CR1] = mode | SPE
         busy = spi[DR] + spi[SR]  # clears the overrun, which would shift what the flash replies by a byte

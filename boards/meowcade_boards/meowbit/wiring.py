@@ -5,6 +5,7 @@ import os
 import pyb
 from machine import SPI, Pin, mem8, mem32
 
+from meowcade_boards.drivers.pin_buttons import PinButtons
 from meowcade_boards.drivers.stm32_basics import (
     BUTTON_PRIORITY,
     NVIC_IPR,
@@ -13,7 +14,6 @@ from meowcade_boards.drivers.stm32_basics import (
     Stm32Port,
     Stm32Triggers,
 )
-from meowcade_boards.drivers.stm32_buttons import Stm32Buttons
 from meowcade_boards.drivers.stm32_display import Stm32Display
 from meowcade_boards.drivers.stm32_idle_cache import idle_words
 from meowcade_boards.drivers.stm32_store import Stm32Store
@@ -48,7 +48,7 @@ def create(spi_hz: int = SPI_HZ, madctl: int = MADCTL, offset_x: int = OFFSET_X,
         display.wait()  # even after Ctrl-C: a reset that finds the bus taken formats the drive
     triggers = Stm32Triggers("PA0", "PA1", 2)  # P0 and P1 on the edge connector
     names = "PA7 PB2 PA6 PA5 PB9 PC3 PC15"  # left, right, up, down, A, B, menu
-    buttons = Stm32Buttons([Pin(name, Pin.IN, Pin.PULL_UP) for name in names.split()], triggers)
+    buttons = PinButtons([Pin(name, Pin.IN, Pin.PULL_UP) for name in names.split()], triggers)
     for interrupt in 8, 9, 23, 40:  # of those pins
         mem8[NVIC_IPR + interrupt] = BUTTON_PRIORITY
     buzzer = Stm32Buzzer(4, 3, Pin("PB8"))

@@ -3,10 +3,10 @@
 from machine import SPI, Pin, freq
 
 from meowcade_boards.drivers.file_store import FileStore
+from meowcade_boards.drivers.pin_buttons import PinButtons
 from meowcade_boards.drivers.rp2_basics import Rp2Buzzer, Rp2Clock, Rp2Port, Rp2Triggers
 from meowcade_boards.drivers.rp2_bus import Rp2Bus
 from meowcade_boards.drivers.st7789 import St7789Display
-from meowcade_boards.drivers.stm32_buttons import Stm32Buttons
 from meowcade_firmware.engine.board import Board
 
 CPU_HZ = 125_000_000  # SPI then runs at half of it, which is the panel's limit
@@ -33,6 +33,6 @@ def create(name: str = "pico", spi_base: int = SPI1_BASE, spi_request: int = DRE
     display = St7789Display(clock, bus, Pin(12, Pin.OUT, value=1), MADCTL, TUNING)
     backlight(1)
     triggers = Rp2Triggers(listen_pin=0, drive_pin=1)
-    buttons = Stm32Buttons([Pin(number, Pin.IN, Pin.PULL_UP) for number in BUTTON_PINS], triggers)
+    buttons = PinButtons([Pin(number, Pin.IN, Pin.PULL_UP) for number in BUTTON_PINS], triggers)
     buzzer = Rp2Buzzer(14)  # the LCD has none; this pin is free for a piezo
     return Board(name, clock, display, buttons, buzzer, Rp2Port(), FileStore("/meowcade"), triggers)

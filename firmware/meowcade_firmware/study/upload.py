@@ -17,6 +17,8 @@ from meowcade_firmware.study.protocol import (
 )
 from meowcade_firmware.study.wire import CRC_BYTES, CRC_START, Wire, copy, crc16, head_value
 
+READ_BYTES = 4096
+
 
 class Upload:
     def __init__(self, board: Board) -> None:
@@ -50,8 +52,8 @@ class Upload:
         elif kind == BLOCK and length == HEAD_BYTES + STORE_BLOCK and value < self.reserved and not value % STORE_BLOCK:
             self._write(value)
             wire.send(BLOCK, 0, value)
-        elif kind == VERIFY and 0 < value == self.reserved:
-            proof = self._read_back()
+        elif kind == VERIFY and value and not value % STORE_BLOCK:
+            proof = self._read_back(value)
             wire.send(VERIFY, 0, value, proof, len(proof) << 16)
 
     def _reserve(self, size: int) -> int:
@@ -67,13 +69,16 @@ class Upload:
         copy(self.block, self.wire.packet, HEAD_BYTES, STORE_BLOCK)
         self.board.store.write_study(offset, self.block)
 
-    def _read_back(self) -> bytearray:
+    def _read_back(self, size: int) -> bytearray:
         store = self.board.store
-        store.sync()
+        if self.reserved:
+            store.sync()
         store.open_pack(None)
         crc = CRC_START
-        for offset in range(0, self.reserved, STORE_BLOCK):
-            store.read(offset, self.block, STORE_BLOCK)
-            crc = crc16(self.block, STORE_BLOCK, crc)
+        chunk = bytearray(READ_BYTES)
+        for offset in range(0, size, READ_BYTES):
+            count = min(READ_BYTES, size - offset)
+            store.read(offset, chunk, count)
+            crc = crc16(chunk, count, crc)
         self.verified = True
-        return bytearray((crc >> 8, crc & 255)) + self.block[-DIGEST_BYTES:]
+        return bytearray((crc >> 8, crc & 255)) + chunk[count - DIGEST_BYTES : count]

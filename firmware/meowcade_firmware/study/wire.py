@@ -6,7 +6,7 @@ so that Ctrl-C stays free for getting into a board, and a packet that strays int
 
 from meowcade_firmware.engine.board import Port
 from meowcade_firmware.engine.pool import words
-from meowcade_firmware.engine.viper import ptr8, ptr32, viper
+from meowcade_firmware.engine.viper import cursors, ptr8, ptr32, registers, viper
 from meowcade_firmware.study.protocol import HEAD_BYTES
 
 MARK = 0x7E
@@ -23,10 +23,13 @@ _ROOM = 4
 
 
 @viper
+@registers("at", "mixed", "crc")
+@cursors(at="data", stop="data")
 def crc16(data: ptr8, size: int, crc: int) -> int:
     """CRC-16/CCITT, a byte at a time with no table. Over data that ends with its own CRC it gives 0."""
     at = 0
-    while at < size:
+    stop = at + size
+    while at < stop:
         mixed = crc >> 8 ^ data[at]
         mixed ^= mixed >> 4
         crc = (crc << 8 ^ mixed << 12 ^ mixed << 5 ^ mixed) & 0xFFFF

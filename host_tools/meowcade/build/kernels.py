@@ -23,11 +23,17 @@ def check_kernel(kernel: ast.FunctionDef, module: str) -> None:
                 "Pass it as an argument."
             )
     for node in ast.walk(kernel):
-        if _branches_under_a_constant(node):
+        if _branches_under_a_constant(node) or _chooses_in_mid_expression(node):
             raise MeowcadeError(
                 f"{module}: in the kernel {kernel.name}, the board would take the wrong branch of "
                 f"`{ast.unparse(node)}`. Give the choice a statement of its own."
             )
+
+
+def _chooses_in_mid_expression(node: ast.AST) -> bool:
+    """Only a choice that is all of an assignment's value can be rewritten as an `if`, which is always compiled well."""
+    choices = any(isinstance(part, ast.IfExp) for part in ast.iter_child_nodes(node))
+    return choices and not isinstance(node, ast.Assign | ast.IfExp)
 
 
 def _branches_under_a_constant(node: ast.AST) -> bool:
@@ -36,7 +42,7 @@ def _branches_under_a_constant(node: ast.AST) -> bool:
         return False
     waiting = is_cast(node)
     for operand in ast.iter_child_nodes(node):
-        if waiting and any(isinstance(part, ast.IfExp | ast.BoolOp) for part in ast.walk(operand)):
+        if waiting and any(isinstance(part, ast.BoolOp) for part in ast.walk(operand)):
             return True
         waiting = waiting or (isinstance(operand, ast.expr) and is_constant(operand))
     return False

@@ -15,13 +15,13 @@ def send_pack(channel: Channel, pack: bytes) -> None:
     digest = hashlib.sha256(pack).digest()[:DIGEST_BYTES]
     area = pack + bytes(-(len(pack) + DIGEST_BYTES) % STORE_BLOCK) + digest
     proof = crc_hqx(area, CRC_START).to_bytes(CRC_BYTES) + digest
+    if channel.ask(VERIFY, len(area)).payload == proof:
+        return
     if channel.ask(RESERVE, len(area)).argument == REFUSED:
         raise MeowcadeError(
             f"The board's flash has no room for this study ({len(area) // 1024} KB). Delete some of its other files, "
             "or shorten the study or its scripted input."
         )
-    if channel.ask(VERIFY, len(area)).payload == proof:
-        return
     for offset in range(0, len(area), STORE_BLOCK):
         channel.ask(BLOCK, offset, area[offset : offset + STORE_BLOCK])
     if channel.ask(VERIFY, len(area)).payload != proof:

@@ -33,7 +33,8 @@ def _twist(buffer: Anything, state: ptr32, count: int) -> None:
     while count > 0:
         after = at + 1 if at < RING - 1 else 0
         mixed = ring[at] ^ (ring[at] ^ ring[after]) & low
-        word = ring[at + LAG if at < RING - LAG else at + LAG - RING] ^ mixed >> 1 & low
+        far = at + LAG if at < RING - LAG else at + LAG - RING
+        word = ring[far] ^ mixed >> 1 & low
         ring[at] = word ^ state[_MATRIX] if mixed & 1 else word
         at = after
         count -= 1

@@ -22,7 +22,7 @@ _POLLED_US = _CONTACT_US + BUTTON_COUNT
 _WORDS = _POLLED_US + BUTTON_COUNT
 
 
-class Stm32Buttons:
+class PinButtons:
     def __init__(self, pins: list[Any], triggers: TriggerPins) -> None:
         """Takes an input pin for each bit of the mask, the lowest first."""
         self.held = self.pressed = 0

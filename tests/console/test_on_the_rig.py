@@ -151,8 +151,15 @@ def test_an_hour_of_random_presses_brings_no_error_and_no_fault(tmp_path):
     handheld = Handheld(tmp_path, gauge=False)
     dice = random.Random(2)
     pictures = set()
-    for minute in range(60):  # the microsecond clock wraps every 18
-        while handheld.rig.ms < 60000 * (minute + 1):
+    # The microsecond clock wraps every 17.9 minutes. A rest at the prompt, which is quick, makes that four times.
+    handheld.rig.enter_raw_repl()
+    handheld.rig.run_for((1 << 30) / 1000 - 30000 - handheld.rig.ms)
+    handheld.rig.write(b"\x02\x04")
+    handheld.wait(2000)
+    assert handheld.in_menu()
+    began_ms = handheld.rig.ms
+    for minute in range(60):
+        while handheld.rig.ms < began_ms + 60000 * (minute + 1):
             (button,) = dice.choices(["LEFT", "RIGHT", "UP", "DOWN", "A", "B", "MENU"], [8, 8, 8, 6, 10, 4, 1])
             handheld.rig.press(button, hold_ms=dice.choice([1, 20, 80, 300, 900]))
             handheld.wait(dice.uniform(1, 400))

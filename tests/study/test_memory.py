@@ -2,6 +2,8 @@ from pathlib import Path
 
 import pytest
 
+from meowbit_rig.core import ROM_SIZE
+from meowcade.build.lower import constants
 from meowcade.errors import MeowcadeError
 from meowcade.link.memory import HEAP_BYTES
 from meowcade.script import limits
@@ -105,3 +107,23 @@ def test_a_long_scanner_study_has_no_late_tick_across_the_clocks_wrap(tmp_path):
         summary = lab.run()
     assert (summary.outcome, summary.late_frames, summary.alloc_bytes) == ("completed", 0, 0)
     assert summary.frames * 16_000 > 1 << 30 and abs(summary.clock.drift_ppm) < 2
+
+
+@needs_rig
+def test_a_study_stays_out_of_the_stack_that_its_buffers_take(tmp_path):
+    study = study_of(heavy_script()[1:], tmp_path, ttl_in=True, ttl_events=["prompt_response"], photodiode=True)
+    with lab_with(study, tmp_path / "run", RigEnd) as lab:
+        board = lab.end.board
+        spare = constants("meowcade_boards.drivers.stm32_spare")
+        first = ROM_SIZE + spare["STACK_BOTTOM"] + spare["SPARE_BYTES"] - 0x20000000
+        margin = slice(first, first + 128)
+        lab.at(1500, board.core.memory.__setitem__, margin, bytes(128))
+        # Interrupts at every depth of the program, one on top of another.
+        for number in range(1500):
+            at_ms = lab.start_ms + 1500 + 2.31 * number
+            board.drive_pin("A", number // 6 % 2, at_ms)
+            board.drive_pin("B", number % 2, at_ms)
+            board.drive_pin("P0", number % 40 == 0, at_ms + 0.02)
+        lab.at(5000, lab.bridge.quit)
+        lab.run()
+        assert not any(board.core.memory[margin])

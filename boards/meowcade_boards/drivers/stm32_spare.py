@@ -1,6 +1,7 @@
 """Buffers in the part of an STM32F401's stack that the interpreter never reaches.
 
-The image gives 16 KB to the stack, right above its heap (stm32f401xe.ld), and a study uses about 3.2 KB of it.
+The image gives 16 KB to the stack, right above its heap (stm32f401xe.ld), and a study uses about 4.3 KB of it.
+A test on the rig checks that. Should interrupts ever pile up deeper, they reach only the bands.
 """
 
 import gc

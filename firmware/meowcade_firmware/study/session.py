@@ -133,6 +133,13 @@ class Session:
             link.record(DELAY, 0, loop.delay_us)
         link.record_tick(study.checksum)
         self._present()
+        prompts = study.prompts
+        if self.stimuli and prompts and prompts.busy:
+            if study.events & EVENT_PROMPT_ONSET:
+                self.screen.draw()  # from here, since it takes the most stack of anything in a study
+            self.stimuli.follow(prompts, study.step_over)
+        if study.play and self.paced:
+            study.play.work()  # at least this much, however busy the frames are
         return not study.ended
 
     def draw(self) -> None:
@@ -192,10 +199,6 @@ class Session:
         self.sound.tick()
         if study.play:
             self.tunes.effect(study.play.tune)
-        if self.stimuli and study.prompts and study.prompts.busy:
-            self.stimuli.follow(study.prompts, study.step_over)
-        if study.play and self.paced:
-            study.play.work()  # at least this much, however busy the frames are
 
     def _pause(self) -> None:
         """The PC has been away for too long. Game time stands still until it has caught up."""

@@ -29,7 +29,7 @@ class Stimuli:
         self.sounding: Prompt | None = None
 
     def follow(self, prompts: Prompts, step_over: bool) -> None:
-        """Call it after each tick in which a prompt did something."""
+        """Call it after each tick in which a prompt did something. The canvas must hold any that has appeared."""
         step = prompts.step
         if self.sounding and (step_over or not self.sounding.visible):
             self.sounding = None
@@ -61,7 +61,6 @@ class Stimuli:
         board, canvas = self.board, self.screen.canvas
         step = self.screen.study.pack.step
         picture = step[prompt.at + PROMPT_PICTURE]
-        self.screen.draw()
         if picture >= 0:
             left, top = step[prompt.position], step[prompt.position + 1]
             stamp = board.display.show_part(canvas, left, top, canvas.sheet[picture], canvas.sheet[picture + 1])

@@ -12,7 +12,7 @@ STAGE_ROOTS = (
     {".add_extras", ".run", "report", "shed", "collect_every"},
     {".run", "report"},
 )
-STUDY_PREFIXES = ("drivers_", "engine_", "games_asteroid_impact_", "meowbit_", "study_")
+STUDY_PREFIXES = ("drivers_", "engine_", "games_asteroid_impact_", "launcher", "meowbit_", "study_")
 
 EXTRAS = {"study_stand_in", "games_asteroid_impact_autopilot"}
 
@@ -40,13 +40,13 @@ def _unneeded(trees: Mapping[str, ast.Module], roots: set[str]) -> list[Place]:
     functions = {
         _key(place) for place, nodes in definitions if isinstance(nodes[0], ast.FunctionDef) and place[2] != "__init__"
     }
-    everything = [node for _, nodes in definitions for top in nodes for node in ast.walk(top)]
+    everything = [node for place, tops in definitions if place[0] != "launcher" for top in tops for node in _parts(top)]
     called = {node.func for node in everything if isinstance(node, ast.Call)}
     # A function that is passed around may be called under another name.
     needed = roots | functions.intersection(_mentioned(node for node in everything if node not in called))
     while True:
         reached = [top for place, nodes in definitions if _key(place) in needed for top in nodes]
-        names = set(_mentioned(node for top in reached for node in ast.walk(top)))
+        names = set(_mentioned(node for top in reached for node in _parts(top)))
         if names <= needed:
             return [place for place, _ in definitions if _key(place) not in needed]
         needed |= names
@@ -69,6 +69,15 @@ def _defined(module: str, tree: ast.Module) -> Iterator[tuple[Place, list[ast.AS
                 if isinstance(member, ast.FunctionDef):
                     bases = node.bases if member.name == "__init__" else []
                     yield (module, node.name, member.name), [member, *bases]
+
+
+def _parts(top: ast.AST) -> list[ast.AST]:
+    """Its nodes, less the uses of its own arguments and locals."""
+    nodes = list(ast.walk(top))
+    own = {node.arg for node in nodes if isinstance(node, ast.arg)}
+    own |= {node.id for node in nodes if isinstance(node, ast.Name) and isinstance(getattr(node, "ctx", 0), ast.Store)}
+    own -= {name for node in nodes if isinstance(node, ast.Global) for name in node.names}
+    return [node for node in nodes if not (isinstance(node, ast.Name) and node.id in own)]
 
 
 def _mentioned(nodes: Iterable[ast.AST]) -> Iterator[str]:

@@ -84,24 +84,23 @@ def draw_play(canvas: Canvas, play: Play, fade: int) -> None:
 
 
 def _draw_spot(canvas: Canvas, spot: int, diameter: int, picture: int, fade: int) -> None:
-    centre = (diameter >> 1) - SPOT_BIAS
-    x = (spot & 0xFFF) + centre >> UNITS_PER_PIXEL_SHIFT
-    y = (spot >> 12 & 0xFFF) + centre >> UNITS_PER_PIXEL_SHIFT
-    _draw_centred(canvas, x, y, diameter >> UNITS_PER_PIXEL_SHIFT, picture, fade)
-
-
-def _draw_centred(canvas: Canvas, x: int, y: int, least: int, picture: int, fade: int) -> None:
-    width = max(canvas.sheet[picture], least)
-    height = max(canvas.sheet[picture + 1], least)
-    canvas.stretched(x - (width >> 1), y - (height >> 1), width, height, picture, fade)
+    """Centres a picture on a circle, at its own size or the circle's, whichever is more."""
+    width = max(canvas.sheet[picture], diameter >> UNITS_PER_PIXEL_SHIFT)
+    height = max(canvas.sheet[picture + 1], diameter >> UNITS_PER_PIXEL_SHIFT)
+    diameter = (diameter >> 1) - SPOT_BIAS
+    left = ((spot & 0xFFF) + diameter >> UNITS_PER_PIXEL_SHIFT) - (width >> 1)
+    top = ((spot >> 12 & 0xFFF) + diameter >> UNITS_PER_PIXEL_SHIFT) - (height >> 1)
+    canvas.stretched(left, top, width, height, picture, fade)
 
 
 def _draw_ship(canvas: Canvas, play: Play, picture: int, ring: int, fade: int) -> None:
     ship = play.ship
     x = ship.x >> UNITS_PER_PIXEL_SHIFT
     y = ship.y >> UNITS_PER_PIXEL_SHIFT
+    spot = ship.x + SPOT_BIAS | ship.y + SPOT_BIAS << 12
     if play.banner_ticks and play.state == STATE_DEAD:
-        _draw_centred(canvas, x, y, min(76 - play.banner_ticks | 1, 27), ring, fade + INK_FLAME - INK_SHIELD)
+        size = min(76 - play.banner_ticks | 1, 27)
+        canvas.stretched(x - (size >> 1), y - (size >> 1), size, size, ring, fade + INK_FLAME - INK_SHIELD)
         canvas.rect(x - 1, y - 1, 3, 3, INK_TITLE + fade)
         return
     if (ship.run_x or ship.run_y) and not play.banner_ticks:
@@ -110,10 +109,10 @@ def _draw_ship(canvas: Canvas, play: Play, picture: int, ring: int, fade: int) -
         canvas.rect(
             x + 4 * back_x - 1, y + 4 * back_y - 1, 3, 3, (INK_FLAME if play.level_ms & 32 else INK_TITLE) + fade
         )
-    _draw_centred(canvas, x, y, 0, picture, fade)
+    _draw_spot(canvas, spot, 0, picture, fade)
     if play.power == POWER_ACTIVE and play.power_kind == POWERUP_SHIELD:
         warning = play.power_ticks < WARNING_TICKS and play.power_ticks & 4
-        _draw_centred(canvas, x, y, 0, ring, fade + (INK_BAD - INK_SHIELD if warning else 0))
+        _draw_spot(canvas, spot, 0, ring, fade + (INK_BAD - INK_SHIELD if warning else 0))
 
 
 def _draw_status(canvas: Canvas, play: Play) -> None:

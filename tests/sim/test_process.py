@@ -6,7 +6,7 @@ import pytest
 
 from meowcade.link.channel import Channel
 from meowcade.link.connection import SocketConnection
-from meowcade_firmware.study.protocol import HELLO, STATE, STATE_WAITING
+from meowcade_firmware.study.protocol import HELLO, STATE_WAITING
 from meowcade_sim import child
 from meowcade_sim.process import SimOptions, SimProcess, WindowOptions, _relay
 
@@ -15,7 +15,7 @@ def state_of(url):
     connection = SocketConnection(url)
     connection.read(bytearray(1))  # opens it
     try:
-        return Channel(connection).ask(HELLO, 0, answer=STATE).argument
+        return Channel(connection).ask(HELLO).argument
     finally:
         connection.close()
 

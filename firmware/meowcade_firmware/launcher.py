@@ -1,34 +1,15 @@
 """The programs that a board can run. Each is loaded only when asked for: together they would not fit the heap."""
 
-import gc
 import sys
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.crash import guarded
-from meowcade_firmware.engine.heap import BEFORE_EXTRAS, BEFORE_RUN, BEFORE_SESSION, collect_every, shed
 
 
 def study(board: Board) -> None:
-    guarded(board, _study)
+    from meowcade_firmware.study.start import run_study
 
-
-def _study(board: Board) -> None:
-    from meowcade_firmware.study.upload import Upload
-
-    run_id = Upload(board).serve()
-    del Upload
-    sys.modules.pop("study_upload", None)
-    gc.collect()  # from here: deeper in the stack lie stale words, which would keep the upload's code alive
-    shed(BEFORE_SESSION)
-    collect_every(1500)
-    from meowcade_firmware.study.session import Session
-
-    session = Session(board, run_id)
-    shed(BEFORE_EXTRAS)
-    session.add_extras()
-    collect_every(-1)
-    shed(BEFORE_RUN)
-    session.run()
+    guarded(board, run_study)
 
 
 def self_test(board: Board) -> None:

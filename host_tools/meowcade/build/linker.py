@@ -15,7 +15,7 @@ from meowcade.build.names import Names, defined_functions
 from meowcade.build.renamer import Renamer
 from meowcade.build.shedding import unneeded_by_stage
 from meowcade_firmware.engine.crash_report import NAMES_FILE
-from meowcade_firmware.engine.heap import UNNEEDED_FILE
+from meowcade_firmware.study.start import UNNEEDED_FILE
 
 
 def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""Finds the code that a study no longer needs once it has got so far, for `engine.heap.shed` to drop."""
+"""Finds the code that a study no longer needs once it has got so far, for `study.start.shed` to drop."""
 
 import ast
 from collections.abc import Iterable, Iterator, Mapping

@@ -1,10 +1,13 @@
 """Whatever happens to the cable or the PC, the logs are those of an undisturbed run."""
 
 import random
+from array import array
+from dataclasses import replace
 
 import pytest
 
 from meowcade.errors import MeowcadeError
+from meowcade_firmware.games.asteroid_impact import layout
 from meowcade_firmware.study import protocol
 from support.golden import assert_matches, compile_case
 from support.lab import RigEnd, SimEnd, lab_with, study_of
@@ -169,3 +172,15 @@ def test_a_board_that_loses_power_is_named_and_its_rows_are_kept(undisturbed, tm
         lab.run()
     kept = (tmp_path / "frames.csv").read_bytes()
     assert undisturbed[1][0].startswith(kept) and kept.count(b"\n") > 60
+
+
+@needs_rig
+def test_a_meowbit_names_the_function_that_failed_on_its_screen_and_to_the_pc(tmp_path):
+    study = study_of([{"action": "game", "levels": "standard"}], tmp_path)
+    words = array("i", study.pack)
+    words[words[layout.HEADER_FIRST_STEP] // 4 + layout.STEP_ART] = 9999
+    with lab_with(replace(study, pack=words.tobytes()), tmp_path / "run", RigEnd) as lab:
+        with pytest.raises(MeowcadeError, match=r'"games_asteroid_impact_view", in draw_play\nIndexError'):
+            lab.run()
+        red, green, _ = lab.end.board.pixels()[3 * 150 :][:3]
+    assert red > 100 > 2 * green and lab.rows("frames")

@@ -21,7 +21,7 @@ def report(board: Board, error: Exception, advice: bytes = b"Switch off and on a
     message = "Out of memory" if isinstance(error, MemoryError) else "%s: %s" % (type(error).__name__, error)
     places = [line.split('"') for line in text.split("\n") if line.startswith('  File "')]
     places = [place for place in places if "pupil_" in place[1]] or places  # a pupil's own line, not one that it called
-    place = places[-1][1].replace("\\", "/").split("/")[-1] + "," + places[-1][2].split(",")[1] if places else ""
+    place = places[-1][1].replace("\\", "/").split("/")[-1] + places[-1][2].split(",")[1] if places else ""
     canvas = Canvas(7 * _ROWS + 12, bytearray(0), False)
     canvas.rect(0, 0, WIDTH, 24, DARK_RED)
     canvas.text(2, 5, b"Oops!", WHITE, 2)

@@ -26,18 +26,10 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-app.command()(check)
-app.command()(flash)
-app.command()(restore)
-app.command()(devices)
-app.command()(doctor)
-app.command()(play)
-app.command(cls=PrefixCommand)(run)
-app.command(cls=PrefixCommand)(makelevel)
-app.command()(replay)
-app.command()(report)
-app.command()(export)
-app.command()(bench)
+for command in play, flash, restore, devices, doctor, check, makelevel, run, replay, report, export, bench:
+    # Left to itself, the list of commands would cut each summary short.
+    summary = (command.__doc__ or "").partition("\n")[0]
+    app.command(cls=PrefixCommand if command in (run, makelevel) else None, short_help=summary)(command)
 
 
 @app.callback(invoke_without_command=True)

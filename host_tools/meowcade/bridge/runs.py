@@ -87,7 +87,7 @@ def start_run(options: StudyOptions, destination: Destination, wiring: Wiring, d
             raise MeowcadeError(f"A {board.name} has no pins for --ttl-in or --ttl-out. Use a Meowbit or a Pico.")
         recorder = stack.enter_context(open_run(channel, study, destination, board, settings))
         if not on_sim:
-            unfinished.remember(recorder.manifest.run_id, recorder.folder)
+            unfinished.remember(board, recorder.folder)
         bridge = Bridge(channel, recorder, triggers, new=True)
         threading.Thread(target=_relay, args=(window_events, bridge), daemon=True).start()
         return _conduct(bridge, recorder, desk, own_window=on_sim and not desk.headless)
@@ -207,7 +207,7 @@ def _finish(recorder: Recorder, failure: Exception | None) -> Result:
     manifest.summary = summary = recorder.logbook.summary(str(failure or ""))
     if not failure:
         manifest.save(folder)
-        unfinished.forget(manifest.run_id)
+        unfinished.forget(manifest.board)
         return Result(folder, summary)
     with suppress(MeowcadeError, OSError):  # the disk may be what failed
         manifest.save(folder)

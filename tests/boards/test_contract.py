@@ -24,7 +24,6 @@ def scene(t):
     canvas.picture(t - 2, 45, 0)
     canvas.stretched(70, 110 + t, 33, 21, 0, 3)
     canvas.mask(90 + t, 3, 11, 2, 22, 1)
-    canvas.dots(20, 80 + t, 30, 30, 26, 4)
     canvas.text(1, 20 + t, b"Meow, 123!", 15, 2)
     canvas.number(162, 123, 98 + t, 5)
     if not t:

@@ -52,6 +52,7 @@ FAULTS = (pull_cable, stop_reading, kill_bridge, spoil_bytes)
 
 def disturbed_logs(study, folder, end, seed):
     with lab_with(study, folder, end) as lab:
+        lab.end.look_ms = 10
         if seed is not None:
             chance = random.Random(seed)
             lab.at(chance.uniform(900, 9000), FAULTS[seed % len(FAULTS)], lab, chance)

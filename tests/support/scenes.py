@@ -2,14 +2,9 @@
 
 import random
 
-PICTURE_AT, MASK_AT, DOTS_AT = 0, 100, 300
+PICTURE_AT, MASK_AT = 0, 100
 _bytes = random.Random(1)
-SHEET = (
-    bytes([9, 7, *(_bytes.choice((0, 1, 5, 17, 31)) for _ in range(98))])
-    + _bytes.randbytes(200)
-    + bytes([10])
-    + _bytes.randbytes(20)
-)
+SHEET = bytes([9, 7, *(_bytes.choice((0, 1, 5, 17, 31)) for _ in range(98))]) + _bytes.randbytes(200)
 
 
 def random_call(rng):
@@ -24,7 +19,6 @@ def random_call(rng):
             ("picture", x, y, PICTURE_AT, colour),
             ("stretched", x, y, width, height, PICTURE_AT, colour),
             ("mask", x, y, width, height, MASK_AT, colour),
-            ("dots", x, y, width, height, DOTS_AT, colour),
             ("text", x, y, rng.randbytes(rng.randint(0, 9)), colour, rng.randint(1, 3)),
             ("number", x, y, rng.randint(-99999, 99999), colour, rng.randint(1, 2), rng.randint(1, 6)),
         ]

@@ -59,9 +59,8 @@ TEXT = 3  # up to four characters of 7 bits, the first lowest. The scale is the 
 DISC = 4  # 0. The box is square, with an odd side.
 RING = 5  # the colour of every third point, or 0 for a plain ring. The box is a disc's.
 LINE = 6  # 0 from the top left of the box to its bottom right; 1 from its top right
-DOTS = 7  # their place in the sheet
-RINGS = 8  # many rings in a box as wide as the screen: see `rings`
-KINDS = 9
+RINGS = 7  # many rings in a box as wide as the screen: see `rings`
+KINDS = 8
 
 # What the display remembers of each shape: its words, then the tiles that it covers.
 SHOWN_WORDS = 4
@@ -129,7 +128,7 @@ class Canvas:
 
     A picture in the sheet is its width, its height, then a colour for each pixel, row by row; 0 is transparent.
     Coordinates go up to 16,000 either way. Only a `rect` may be more than 1,023 across; other such shapes are left out.
-    Without `curves` there is no `disc`, `ring`, `line` or `dots`, and their code stays out of the heap.
+    Without `curves` there is no `disc`, `ring` or `line`, and their code stays out of the heap.
     """
 
     def __init__(
@@ -141,11 +140,11 @@ class Canvas:
         self.shown = pool(1 + capacity * SHOWN_WORDS)
         self.whole_rows = False  # a painter needs every window to be as wide as the screen
         # A kernel for each kind, then what each reads.
-        self.painters: list[Any] = [paint_rect, paint_picture, paint_mask, paint_text] + [None] * 5 + [FONT] * KINDS
+        self.painters: list[Any] = [paint_rect, paint_picture, paint_mask, paint_text] + [None] * 4 + [FONT] * KINDS
         if curves:
-            from meowcade_firmware.engine.curves import paint_disc, paint_dots, paint_line, paint_ring
+            from meowcade_firmware.engine.curves import paint_disc, paint_line, paint_ring
 
-            self.painters[DISC:RINGS] = [paint_disc, paint_ring, paint_line, paint_dots]
+            self.painters[DISC:RINGS] = [paint_disc, paint_ring, paint_line]
         self.clear()
         self.invalidate()
 
@@ -162,7 +161,7 @@ class Canvas:
         """Has everything repainted. Call it after changing the sheet."""
         self.showing = -1  # a display keeps its count of frames here
         painters = self.painters
-        painters[KINDS + PICTURE] = painters[KINDS + MASK] = painters[KINDS + DOTS] = self.sheet
+        painters[KINDS + PICTURE] = painters[KINDS + MASK] = self.sheet
         painters[KINDS + RINGS] = self.sheet
 
     def rect(self, left: int, top: int, width: int, height: int, colour: int) -> None:
@@ -182,10 +181,6 @@ class Canvas:
 
     def line(self, x0: int, y0: int, x1: int, y1: int, colour: int) -> None:
         self._box(min(x0, x1), min(y0, y1), abs(x1 - x0) + 1, abs(y1 - y0) + 1, (x0 < x1) != (y0 < y1), colour, LINE)
-
-    def dots(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
-        """Scatters dots over a box. The sheet holds their count, then each one's x and y in 256ths of the box."""
-        self._box(left, top, width, height, at, colour, DOTS)
 
     def mask(self, left: int, top: int, width: int, height: int, at: int, colour: int) -> None:
         """Draws the set bits of rows in the sheet, high bit leftmost, each row padded to whole bytes."""

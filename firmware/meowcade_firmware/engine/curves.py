@@ -1,4 +1,4 @@
-"""The painters that a canvas can do without: discs, rings, lines and dots."""
+"""The painters that a canvas can do without: discs, rings and lines."""
 
 from meowcade_firmware.engine.painters import (
     BOX_HEIGHT,
@@ -92,16 +92,3 @@ def paint_line(pixels: ptr8, job: ptr32, unused: ptr8) -> None:
         across += step_x
         down += step_y
         steps -= 1
-
-
-@viper
-def paint_dots(pixels: ptr8, job: ptr32, sheet: ptr8) -> None:
-    first = job[SHAPE_DATA]
-    at = first + (sheet[first] << 1)
-    while at - first:
-        y = (sheet[at] * job[BOX_HEIGHT] >> 8) - job[SKIP_Y]
-        if y >= 0 and y < job[ROWS]:
-            x = (sheet[at - 1] * job[BOX_WIDTH] >> 8) - job[SKIP_X]
-            if x >= 0 and x < job[COLUMNS]:
-                pixels[job[START] + y * job[WINDOW_WIDTH] + x] = job[INK]
-        at -= 2

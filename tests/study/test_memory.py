@@ -1,3 +1,4 @@
+import json
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,22 @@ def test_a_heavy_study_leaves_8_kb_free_as_check_foretells(tmp_path, options):
     study = study_of(heavy_script(), tmp_path, **options)
     free = free_on_the_rig(study, tmp_path).free_bytes
     assert free >= 8 * 1024 and 0 <= study.memory_bytes - (HEAP_TOTAL - free) < 1200
+
+
+@needs_rig
+def test_the_longest_text_and_the_largest_level_run(tmp_path):
+    level = {
+        "asteroids": [{"diameter": 40, "left": 18 * number, "top": 5 * number} for number in range(limits.ASTEROIDS)],
+        "target_positions": [[number, 800] for number in range(500)],
+        "powerup_list": [{"type": "shield", "left": number, "top": 700} for number in range(500)],
+    }
+    (tmp_path / "level.json").write_text(json.dumps(level))
+    script = [
+        {"action": "text", "text": "Many words" * 1000, "duration": 1},
+        {"action": "game", "levels": ["level.json"], "duration": 1},
+    ]
+    summary = free_on_the_rig(study_of(script, tmp_path), tmp_path, 9000)
+    assert (summary.outcome, summary.alloc_bytes) == ("completed", 0)
 
 
 @needs_rig

@@ -26,7 +26,7 @@ check: $(READY)
 	$(BIN)/mypy --config-file tests/typing/circuitpython.ini
 
 bench: $(READY)
-	$(BIN)/python tests/bench_on_rig.py $(OPTIONS)
+	$(BIN)/python benchmarks/rig_frames.py $(OPTIONS)
 
 firmware: $(READY)
 	$(BIN)/python -m meowcade.build

@@ -6,8 +6,8 @@ from pathlib import Path
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
 
-from support.rig import rig_with  # noqa: E402
-from support.served import fresh_firmware  # noqa: E402
+from support.rig import rig_with
+from support.served import fresh_firmware
 
 rig = rig_with(fresh_firmware())
 

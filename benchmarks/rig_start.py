@@ -11,9 +11,9 @@ from pathlib import Path
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
 
-from meowcade.script.compiler import StudyOptions, compile_study  # noqa: E402
-from support.lab import RigEnd, lab_with  # noqa: E402
-from support.studies import heavy_script  # noqa: E402
+from meowcade.script.compiler import StudyOptions, compile_study
+from support.lab import RigEnd, lab_with
+from support.studies import heavy_script
 
 with tempfile.TemporaryDirectory() as scratch:
     script = Path(sys.argv[1] if sys.argv[1:] else f"{scratch}/script.json")

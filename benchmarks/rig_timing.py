@@ -8,7 +8,7 @@ from statistics import mean, median
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
 
-from support.timing import measure  # noqa: E402
+from support.timing import measure
 
 with tempfile.TemporaryDirectory() as folder:
     for name, values in vars(measure(Path(folder), int(sys.argv[1]) if sys.argv[1:] else 200)).items():

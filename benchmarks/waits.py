@@ -17,7 +17,7 @@ import psutil
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path.insert(0, str(TESTS))
 
-from support.studies import heavy_script  # noqa: E402
+from support.studies import heavy_script
 
 SIM = ["run", "--port", "sim", "--headless"]
 

@@ -14,8 +14,8 @@ from meowcade_firmware.games.asteroid_impact.autopilot import Autopilot
 ROOT = Path(__file__).parents[1]
 sys.path[:0] = [str(ROOT / "tests"), str(ROOT / "tests" / "rig")]
 
-from support.console import play  # noqa: E402
-from support.lab import lab_with  # noqa: E402
+from support.console import play
+from support.lab import lab_with
 
 PICTURES = ROOT / "docs" / "pictures"
 GAP = 4

@@ -3,7 +3,8 @@
 import sys
 from pathlib import Path
 
-sys.path.append(str(Path(__file__).with_name("rig")))
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
 
 from meowcade.cli import main
 from support.rig import IMAGE, needs_rig

@@ -1,4 +1,4 @@
-"""Prints how long flashing takes: `PYTHONPATH=tests:tests/rig python tests/flashing/measure.py [PICTURE_FOLDER]`."""
+"""Prints how long flashing takes. Given a folder, it also saves there the pictures of the teacher's guide."""
 
 import random
 import sys
@@ -6,6 +6,9 @@ import tempfile
 import time
 from pathlib import Path
 from unittest import mock
+
+TESTS = Path(__file__).parents[1] / "tests"
+sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
 
 from meowcade.devices import start_program
 from meowcade.flashing.classroom import Classroom

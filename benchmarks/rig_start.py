@@ -1,4 +1,4 @@
-"""Times `meowcade run` from getting into an emulated Meowbit to its first frame, by the rig's clock.
+"""Times `meowcade run` from the reset of an emulated Meowbit to its first frame, by the rig's clock.
 
 Takes a script, or else uses one like a lab's scanner study.
 """
@@ -21,8 +21,9 @@ with tempfile.TemporaryDirectory() as scratch:
         script.write_text(json.dumps(heavy_script()))
     study = compile_study(StudyOptions(script_json=script))
     flash = None
+    RigEnd.look_ms = 0.5
     for case in "new", "there already":
-        with lab_with(study, Path(scratch, case), lambda flash=flash: RigEnd(flash)) as lab:
+        with lab_with(study, Path(scratch, case), lambda flash=flash: RigEnd(flash, menu_ms=2500)) as lab:
             lab.at(1500, lab.bridge.quit)
             lab.run()
             first_ms = (int(lab.rows("timing")[0]["pc_us"]) - lab.now_us()) / 1000 + lab.end.ms

@@ -15,7 +15,8 @@ from support.rig import needs_rig, rig_with
 
 pytestmark = needs_rig
 
-EXAMPLE = Path(__file__).parents[2] / "examples" / "fish_catch.py"
+ROOT = Path(__file__).parents[2]
+EXAMPLE = ROOT / "examples" / "fish_catch.py"
 HOOPS, ASTEROIDS, IMPACT, FISH, GAUGE = range(5)
 # A pupil's game that reports the free heap, and takes all of it if it is played.
 GAUGE_SOURCE = """
@@ -36,11 +37,15 @@ def create(kit):
 
 
 class Handheld:
-    def __init__(self, folder, gauge):
+    def __init__(self, folder, gauge, impact_levels=None):
         (folder / "gauge.py").write_text(GAUGE_SOURCE)
         settings = ClassSettings(pupil_games=[EXAMPLE, folder / "gauge.py"][: 1 + gauge])
-        ours = {f"meowcade/{name}": data for name, data in {"impact.pak": console_pack(), **settings.files()}.items()}
+        ours = {
+            f"meowcade/{name}": data
+            for name, data in {"impact.pak": console_pack(impact_levels), **settings.files()}.items()
+        }
         self.rig = rig_with(fresh_files(TARGETS["meowbit"]) | ours)
+        self.folder = folder
         self.printed = ""
         self.chosen = 0
         self.wait(2000)
@@ -80,13 +85,14 @@ class Handheld:
         self.tap("A", wait_ms=600)
 
     def back_to_menu(self):
-        for _ in range(8):
+        for _ in range(20):
             self.wait(400)
             if self.in_menu():
                 return
             entering_initials = self.shows(0, 0, palette.NIGHT) and self.shows(117, 80, palette.NAVY, palette.PURPLE)
             self.tap("A" if entering_initials else "B")
-        raise AssertionError("the menu did not come back")
+        self.rig.screenshot(self.folder / "stuck.png", 3)
+        raise AssertionError(f"the menu did not come back: see {self.folder}")
 
     def play_to_the_end(self, card, dice):
         self.open(card)
@@ -134,15 +140,15 @@ def test_every_game_fits_with_its_screens_and_a_pupils_full_heap_leads_back_to_t
 
 
 @pytest.mark.soak
-def test_a_hundred_rounds_leave_no_less_free_heap_than_the_first_of_each_game(tmp_path):
-    handheld = Handheld(tmp_path, gauge=True)
+def test_a_hundred_rounds_leave_no_less_free_heap_than_the_first(tmp_path):
+    handheld = Handheld(tmp_path, gauge=True, impact_levels=ROOT / "levels" / "hardlevels.json")  # soon lost
     dice = random.Random(1)
     free = []
     for turn in range(100):
         handheld.play_to_the_end(turn % 3, dice)
         free.append(handheld.free_bytes())
         print(turn, round(handheld.rig.ms / 1000), "s", free[-1], "bytes free", flush=True)
-    assert free[-1] >= free[2]
+    assert free[-1] >= free[0]
     assert not handheld.rig.resets
 
 

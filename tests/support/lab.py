@@ -52,10 +52,11 @@ class RigEnd:
     look_ms = 2  # between the PC's looks at the port
     keeps_events = False
 
-    def __init__(self, flash=None):
+    def __init__(self, flash=None, menu_ms=0):
         self.board = Board(IMAGE, power=False)
         self.board.flash[:] = flash or _flashed()
         self.board.power_on()
+        self.board.run_for(menu_ms)
         self.board.soft_reset()
         self.launched_ms = self.board.ms
         self.board.start(launch_code("meowbit", "study"))

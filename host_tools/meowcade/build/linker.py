@@ -11,6 +11,7 @@ from collections.abc import Mapping, Sequence
 
 from meowcade.build.argument_tables import free_tables
 from meowcade.build.chunks import find_chunks
+from meowcade.build.interning import CONSOLE, interning_code
 from meowcade.build.names import Names, defined_functions
 from meowcade.build.renamer import Renamer
 from meowcade.build.shedding import unneeded_by_stage
@@ -31,6 +32,7 @@ def link(sources: Mapping[str, str], roots: Sequence[str]) -> dict[str, str]:
     for chunk, modules in chunks.items():
         body = [statement for module in modules for statement in Renamer(module, names).visit(trees[module]).body]
         linked[chunk] = ast.unparse(ast.Module(body + free_tables(body, names.keywords), []))
+    linked[CONSOLE] += interning_code(linked)
     unneeded = []
     for (number, stage), chunk in itertools.product(enumerate(stages), chunks):
         paths = " ".join(names.path(*place) for place in stage if place[0] in chunks[chunk])

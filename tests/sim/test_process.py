@@ -13,7 +13,7 @@ from meowcade_sim.process import SimOptions, SimProcess, WindowOptions, _relay
 
 def state_of(url):
     connection = SocketConnection(url)
-    connection.read(bytearray(1))  # opens it
+    connection.open()
     try:
         return Channel(connection).ask(HELLO).argument
     finally:

@@ -208,6 +208,7 @@ class Lab:
         self._order = itertools.count()
         self.start_ms = 0
         self.channel = channel = Channel(Cable(self))
+        channel.connection.open()
         board = BoardInfo(name="test", port="cable")
         self.recorder = open_run(channel, study, Destination(*SUBJECT, folder), board, {}, self.now_us)
         self.bridge = Bridge(channel, self.recorder, self.triggers, True, self.now_us)

@@ -133,7 +133,9 @@ def _start_sim(
     window = None if desk.headless else desk.window
     options = SimOptions(window, not paced, sorted(pc_keys(study.plan)), study.samples)
     url = stack.enter_context(SimProcess(options, on_event)).url
-    return SocketConnection(url), BoardInfo(name=SIM, port=url, interpreter=sys.version.split()[0], paced=paced)
+    connection = SocketConnection(url)
+    connection.open()
+    return connection, BoardInfo(name=SIM, port=url, interpreter=sys.version.split()[0], paced=paced)
 
 
 def _start_board(port: str, desk: Desk) -> tuple[Connection, BoardInfo]:

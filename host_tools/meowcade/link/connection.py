@@ -1,4 +1,4 @@
-"""The PC's end of the cable. It never raises: a lost connection reads nothing, and is looked for on every read."""
+"""The PC's end of the cable. Reads and writes never raise: a lost connection reads nothing, and is sought again."""
 
 import socket
 import time
@@ -23,13 +23,16 @@ class Connection(ABC):
         self.gone = False  # for good
         self._tail = b""
 
+    def open(self) -> None:
+        if not self.is_open:
+            self._open()
+            self.is_open = True
+            self.openings += 1
+
     def read(self, buffer: bytearray) -> int:
         """Waits a moment for the first byte."""
         try:
-            if not self.is_open:
-                self._open()
-                self.is_open = True
-                self.openings += 1
+            self.open()
             data = self._receive(len(buffer))
         except (OSError, MeowcadeError):
             self.close()

@@ -18,11 +18,11 @@ _LOCAL = re.compile(r".*_\d+")
 
 def interning_code(linked: Mapping[str, str]) -> str:
     """For the end of the console's own chunk. Asking for an attribute interns its name."""
-    names = set()
+    names: set[str] = set()
     for chunk in filter(_ITS_CHUNKS.match, linked):
         names |= {chunk, f"/flash/{FOLDER}/{chunk}.mpy"}
         for node in ast.walk(ast.parse(linked[chunk])):
-            names |= {getattr(node, field, None) for field in ("id", "attr", "arg", "name", "asname")}
+            names |= {getattr(node, field, None) or "" for field in ("id", "attr", "arg", "name", "asname")}
             if isinstance(node, ast.Constant) and isinstance(node.value, str) and len(node.value) <= LONGEST_INTERNED:
                 names.add(node.value)
     listing = "|".join(sorted(name for name in names if name and not _LOCAL.fullmatch(name)))

@@ -82,6 +82,18 @@ def test_a_refused_start_says_why_and_leaves_nothing(tmp_path, arguments, messag
     assert [path.name for path in tmp_path.iterdir()] == ["old.csv"] and (tmp_path / "old.csv").read_text() == "mine"
 
 
+def test_overwriting_replaces_an_old_log_but_never_the_script(tmp_path):
+    script = json.dumps([{"action": "blackscreen", "duration": 0.1}])
+    (tmp_path / "script.json").write_text(script)
+    (tmp_path / "old.csv").write_text("old")
+    run = [*SIM, "--fast", "--script-json", "script.json", "--log-overwrite", "true", "--log-filename"]
+    status, errors = finish(start(*run, "script.json"))
+    assert status == 1 and "the study's own files" in errors
+    assert (tmp_path / "script.json").read_text() == script and not (tmp_path / "recordings").exists()
+    assert finish(start(*run, "old.csv")) == (0, "")
+    assert (tmp_path / "old.csv").read_text().startswith("subject_number,")
+
+
 def test_a_trigger_port_that_cannot_be_opened_stops_the_run_before_it_starts(tmp_path):
     options = {"port": str(tmp_path / "absent"), "trigger_byte_value": 53}
     script = {"trigger_settings": {"mode": "serial", "serial_options": options}, "steps": [{"action": "instructions"}]}

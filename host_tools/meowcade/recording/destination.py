@@ -53,8 +53,11 @@ class Destination:
 
     def open(self, manifest: Manifest, pack: bytes, sources: dict[str, bytes]) -> Recorder:
         self.check()
-        folder = self.folder or self._new_folder()
         copies = self._copies()
+        for path in copies.values():
+            if any(_holds(path, data) for data in sources.values()):
+                raise MeowcadeError(f"{path} is one of the study's own files. Give the log another name.")
+        folder = self.folder or self._new_folder()
         for parent in (folder / SOURCES, *(path.parent for path in copies.values())):
             parent.mkdir(parents=True, exist_ok=True)
         (folder / PACK).write_bytes(pack)
@@ -85,6 +88,10 @@ class Destination:
             except FileExistsError:
                 number += 1
                 folder = folder.with_name(f"{stem}_{number}")
+
+
+def _holds(path: Path, data: bytes) -> bool:
+    return path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data
 
 
 def _plain(text: str) -> str:

@@ -77,6 +77,10 @@ class Handheld:
     def has_panel(self, *colours):
         return all(self.shows(x, y, *colours) for x in (19, 141) for y in (40, 80))
 
+    def entering_initials(self):
+        """The last letter's box is taller than the marked row of a table of scores, which has its colour."""
+        return all(self.shows(117, y, palette.NAVY, palette.PURPLE) for y in (66, 92))
+
     def open(self, card):
         assert self.in_menu()
         step = "RIGHT" if card > self.chosen else "LEFT"
@@ -89,8 +93,7 @@ class Handheld:
             self.wait(400)
             if self.in_menu():
                 return
-            entering_initials = self.shows(0, 0, palette.NIGHT) and self.shows(117, 80, palette.NAVY, palette.PURPLE)
-            self.tap("A" if entering_initials else "B")
+            self.tap("A" if self.entering_initials() else "B")
         self.rig.screenshot(self.folder / "stuck.png", 3)
         raise AssertionError(f"the menu did not come back: see {self.folder}")
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.games.asteroid_impact.events import EVENT_STEP_BEGIN
+from meowcade_firmware.games.asteroid_impact.events import EVENT_BITS_MASK, EVENT_STEP_BEGIN
 from meowcade_firmware.games.asteroid_impact.layout import (
     FLAG_FIXED_LEVELS,
     HEADER_FIRST_STEP,
@@ -96,7 +96,8 @@ class Study:
                     ship.place(START_X, START_Y)
             digest = self.pages.stop + self.pages.answer
         self.events = events
-        self.checksum = (self.checksum * 31 + digest + events + self.pulses + over) % CHECKSUM_MODULUS
+        digest += events & EVENT_BITS_MASK  # with the repeats, the sum could pass 2^30
+        self.checksum = (self.checksum * 31 + digest + self.pulses + over) % CHECKSUM_MODULUS
         if over or inputs.quit:
             self.step_over = True
             self.completed = over and not self.next_step

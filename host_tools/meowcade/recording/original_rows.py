@@ -4,9 +4,9 @@ from meowcade.errors import MeowcadeError
 from meowcade.plan import EVENT_BITS, Plan
 from meowcade.recording.cells import cell
 from meowcade_firmware.engine.loop import TICK_MS
+from meowcade_firmware.games.asteroid_impact import events as bits
 from meowcade_firmware.games.asteroid_impact import records
 from meowcade_firmware.games.asteroid_impact.adaptive import AdaptivePlay
-from meowcade_firmware.games.asteroid_impact.events import EVENT_DEATH, EVENT_PROMPT_ONSET, EVENT_STEP_BEGIN
 from meowcade_firmware.games.asteroid_impact.field import CORNER, DIAMETER, ROCK_WORDS
 from meowcade_firmware.games.asteroid_impact.play import POWER_ACTIVE, STATE_DEAD, Play
 from meowcade_firmware.study import prompts as prompt_states
@@ -23,6 +23,12 @@ PROMPT_STATES = {
     prompt_states.TIMEOUT: ("timeout", "false"),
     prompt_states.TIMEOUT_STEP_END: ("timeout_step_end", ""),
 }
+REPEAT_DIGITS = {
+    bits.EVENT_CRYSTAL: bits.AGAIN_CRYSTAL,
+    bits.EVENT_HARDER: bits.AGAIN_HARDER,
+    bits.EVENT_LEVEL_COMPLETE: bits.AGAIN_LEVEL_COMPLETE,
+    bits.EVENT_EASIER: bits.AGAIN_EASIER,
+}
 PAUSE_CELLS = "none,640,448,12800,none"
 SLOW_HIDING_PLACE = -10000
 
@@ -33,8 +39,14 @@ NO_PROMPT = "," * 5
 
 
 def event_names(events: int) -> list[str]:
-    """Those that the original has, in its order."""
-    return [name for name, bit in EVENT_BITS.items() if events & bit and bit < EVENT_PROMPT_ONSET]
+    """Those that the original has, in its order, each as often as the frame raised it."""
+    original = ((name, bit) for name, bit in EVENT_BITS.items() if bit < bits.EVENT_PROMPT_ONSET)
+    return [name for name, bit in original for _ in range(_times_raised(events, bit))]
+
+
+def _times_raised(events: int, bit: int) -> int:
+    repeats = events // REPEAT_DIGITS[bit] % bits.AGAIN_BASE if bit in REPEAT_DIGITS else 0
+    return bool(events & bit) + repeats
 
 
 class OriginalRows:
@@ -51,7 +63,6 @@ class OriginalRows:
         self._subject = f"{cell(subject_number)},{cell(subject_run)}"
         self._level_score: float = 0.0
         self._score_text = ""
-        self._completions = 0
 
     def add_frame(self, frame: int) -> None:
         study = self._study
@@ -86,16 +97,15 @@ class OriginalRows:
 
     def _take_events(self, frame: int) -> None:
         study = self._study
-        if study.events & EVENT_STEP_BEGIN:
+        if study.events & bits.EVENT_STEP_BEGIN:
             self._step = self._plan.steps[study.position]
             self._level_score = self._step.start_level
             self._score_text = ""
         self.events += [f"{frame},{name}\n" for name in event_names(study.events)]
         if isinstance(study.play, AdaptivePlay):
             # The board counts in millionths. The log has the original's doubles, so the sums are done again in those.
-            changes = [self._step.level_completion_increment] * (study.play.completions - self._completions)
-            changes += [-self._step.level_death_decrement] * bool(study.events & EVENT_DEATH)
-            self._completions = study.play.completions
+            changes = [self._step.level_completion_increment] * _times_raised(study.events, bits.EVENT_LEVEL_COMPLETE)
+            changes += [-self._step.level_death_decrement] * _times_raised(study.events, bits.EVENT_DEATH)
             for change in changes:
                 self._level_score = min(max(0.0, self._level_score + change), len(self._step.template_seeds) + 1)
             self._score_text = repr(self._level_score)

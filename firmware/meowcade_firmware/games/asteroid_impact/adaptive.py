@@ -3,6 +3,10 @@
 from meowcade_firmware.engine.loop import TICK_MS
 from meowcade_firmware.engine.pool import words
 from meowcade_firmware.games.asteroid_impact.events import (
+    AGAIN_CRYSTAL,
+    AGAIN_EASIER,
+    AGAIN_HARDER,
+    AGAIN_LEVEL_COMPLETE,
     EVENT_CRYSTAL,
     EVENT_EASIER,
     EVENT_HARDER,
@@ -58,7 +62,7 @@ class AdaptivePlay(Play):
         self.carried = words(len(self.crystals))
         self.entries = words(len(self.crystals))  # the place in that list of each crystal showing, in rising order
         self.carried_count = self.pointer = self.kept_spot = self.kept_size = self.resize_tick = 0
-        self.level_score = self.completions = self.last_colour = self.bonus = 0
+        self.level_score = self.last_colour = self.bonus = 0
         self.shrunk = False  # some asteroid may be too small to stay
 
     def begin(self) -> None:
@@ -111,8 +115,13 @@ class AdaptivePlay(Play):
     def _adjust(self, change: int) -> None:
         before = _rank(self.level_score)
         self.level_score = self._adjusted(change)
-        if _rank(self.level_score) != before:
-            self.events |= EVENT_HARDER if _rank(self.level_score) > before else EVENT_EASIER
+        if _rank(self.level_score) > before:
+            self._count_event(EVENT_HARDER, AGAIN_HARDER)
+        elif _rank(self.level_score) < before:
+            self._count_event(EVENT_EASIER, AGAIN_EASIER)
+
+    def _count_event(self, event: int, again: int) -> None:
+        self.events += again if self.events & event else event
 
     def _next_level(self) -> bool:
         """Returns whether the template changed."""
@@ -181,7 +190,8 @@ class AdaptivePlay(Play):
     def _count_crystal(self, colour: int) -> None:
         step = self.pack.step
         self.collected += 1
-        self._announce(EVENT_CRYSTAL, TUNE_CRYSTAL)
+        self._count_event(EVENT_CRYSTAL, AGAIN_CRYSTAL)
+        self.tune = TUNE_CRYSTAL
         if self.scoring:
             self._add_points(step[step[STEP_SCORE_TABLE] + colour * (COLOURS + 1) + self.last_colour])
             self.last_colour = colour
@@ -189,9 +199,10 @@ class AdaptivePlay(Play):
                 self.tune = TUNE_FAIL
         if self.collected >= self.targets:
             self.state = STATE_COMPLETED
-            self.completions += 1
             self.attempt = 1
-            self._announce(EVENT_LEVEL_COMPLETE, self.tune if self.scoring else TUNE_COMPLETE)
+            self._count_event(EVENT_LEVEL_COMPLETE, AGAIN_LEVEL_COMPLETE)
+            if not self.scoring:
+                self.tune = TUNE_COMPLETE
             self._adjust(step[STEP_SCORE_UP])
             if not (self._next_level() and step[STEP_OPTIONS] & OPTION_COUNTDOWN):
                 self.level_ms = 0

@@ -103,6 +103,8 @@ def _seed_in_range(seed: int) -> int:
 _CHOICES = Field(min_length=1, max_length=limits.TEMPLATE_CHOICES)
 _Size = Annotated[int, Field(ge=_LEAST_GENERATED_DIAMETER, le=FIELD_HEIGHT), NUMERIC]
 _TopSpeed = Annotated[int, Field(ge=1, le=limits.SPEED), NUMERIC]
+# The generator leaves out a delay that is not positive.
+_Delay = Annotated[float, Field(le=limits.SECONDS), NUMERIC, AfterValidator(lambda seconds: max(0.0, seconds))]
 _Type = Annotated[str, one_of(POWERUP_TYPES["all"])]
 
 
@@ -119,8 +121,8 @@ class Template(Entry):
     powerup_types: Annotated[list[_Type], Field(max_length=limits.TEMPLATE_CHOICES), _named(POWERUP_TYPES)] = Field(
         default=list(POWERUP_TYPES["all"])
     )
-    powerup_initial_delay: Seconds = 0.0
-    powerup_delay: Seconds = 1.0
+    powerup_initial_delay: _Delay = 0.0
+    powerup_delay: _Delay = 1.0
 
     @property
     def stable_seed(self) -> int:

@@ -103,7 +103,7 @@ class OriginalRows:
             self._score_text = ""
         self.events += [f"{frame},{name}\n" for name in event_names(study.events)]
         if isinstance(study.play, AdaptivePlay):
-            # The board counts in millionths. The log has the original's doubles, so the sums are done again in those.
+            # The original's text also tells a score that was cut down, such as 4, from one that landed on 4.0.
             changes = [self._step.level_completion_increment] * _times_raised(study.events, bits.EVENT_LEVEL_COMPLETE)
             changes += [-self._step.level_death_decrement] * _times_raised(study.events, bits.EVENT_DEATH)
             for change in changes:

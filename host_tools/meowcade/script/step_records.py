@@ -17,7 +17,6 @@ from meowcade_firmware.games.asteroid_impact import layout
 from meowcade_firmware.games.asteroid_impact.generator import level_words
 from meowcade_firmware.games.asteroid_impact.records import TEMPLATE_SEEDED, UNITS_PER_PIXEL_SHIFT
 
-_MILLIONTHS = 1_000_000
 _RANK_MARGIN = 0.001
 _LEAST_PROMPT_PIXELS = 5
 
@@ -105,6 +104,19 @@ def _add_levels(step: ReadStep, packer: Packer) -> list[int]:
     return [packer.add_words(level.record) for _, level in step.levels]
 
 
+def add_level_scores(record: Record, settings: Adaptive) -> None:
+    record[layout.STEP_FIRST_RANK] = max(0, int(settings.start_level + _RANK_MARGIN))
+    bits, mask = layout.SCORE_WORD_BITS, layout.SCORE_WORD_MASK
+    for at, score in (
+        (layout.STEP_SCORE, settings.start_level),
+        (layout.STEP_SCORE_UP, settings.level_completion_increment),
+        (layout.STEP_SCORE_DOWN, -settings.level_death_decrement),
+        (layout.STEP_RANK_MARGIN, _RANK_MARGIN),
+    ):
+        fixed = round(math.ldexp(score, layout.SCORE_POINT + 2 * bits))
+        record[at : at + 3] = fixed >> 2 * bits, fixed >> bits & mask, fixed & mask
+
+
 def _add_templates(step: ReadStep, settings: Adaptive, record: Record, packer: Packer) -> list[int]:
     templates = [template_record(template, settings.colours) for template in step.templates]
     for template, words in zip(step.templates, templates, strict=True):
@@ -113,13 +125,11 @@ def _add_templates(step: ReadStep, settings: Adaptive, record: Record, packer: P
         packer.at_least(layout.HEADER_MOST_LEVEL_WORDS, level_words(words))
         packer.at_least(layout.HEADER_MOST_ASTEROIDS, template.asteroid_count)
     packer.at_least(layout.HEADER_MOST_TEMPLATES, len(templates))
+    add_level_scores(record, settings)
     if templates:
-        first = max(0, min(int(settings.start_level + _RANK_MARGIN), len(templates) - 1))
+        first = min(record[layout.STEP_FIRST_RANK], len(templates) - 1)
         level = generate(templates[first], Python3Draws(step.templates[first].stable_seed))
         record[layout.STEP_FIRST_LEVEL] = packer.add_words(level)
-    record[layout.STEP_START_SCORE] = round(settings.start_level * _MILLIONTHS)
-    record[layout.STEP_SCORE_UP] = round(settings.level_completion_increment * _MILLIONTHS)
-    record[layout.STEP_SCORE_DOWN] = round(settings.level_death_decrement * _MILLIONTHS)
     scoring = settings.multicolor_crystal_scoring
     record[layout.STEP_OPTIONS] = (
         layout.OPTION_CONTINUOUS * settings.continuous_asteroids_on_same_level

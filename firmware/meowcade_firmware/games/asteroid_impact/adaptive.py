@@ -19,18 +19,21 @@ from meowcade_firmware.games.asteroid_impact.layout import (
     OPTION_NEGATIVE_BUZZER,
     OPTION_SIZE_LOCKED,
     STEP_FIRST_LEVEL,
+    STEP_FIRST_RANK,
     STEP_LEVEL_COUNT,
     STEP_LIFETIME_MS,
     STEP_OPTIONS,
+    STEP_SCORE,
     STEP_SCORE_DOWN,
     STEP_SCORE_TABLE,
     STEP_SCORE_UP,
     STEP_SHOWING,
-    STEP_START_SCORE,
+    STEP_TRIAL_SCORE,
     TUNE_COMPLETE,
     TUNE_CRYSTAL,
     TUNE_FAIL,
 )
+from meowcade_firmware.games.asteroid_impact.level_score import rank_after
 from meowcade_firmware.games.asteroid_impact.morph import RESIZE_TICKS, drop_small, resize, retarget
 from meowcade_firmware.games.asteroid_impact.pack import Pack
 from meowcade_firmware.games.asteroid_impact.play import POWER_ACTIVE, STATE_COMPLETED, Play
@@ -43,15 +46,9 @@ from meowcade_firmware.games.asteroid_impact.records import (
 from meowcade_firmware.games.asteroid_impact.ship import Ship
 from meowcade_firmware.games.asteroid_impact.supply import Supply
 
-MILLION = 1000000
-RANK_MARGIN = 1000
 COLOURS = 5
 CHANGE_TICKS = 22
 MOST_SCORE = 999999999
-
-
-def _rank(level_score: int) -> int:
-    return max(0, level_score + RANK_MARGIN) // MILLION
 
 
 class AdaptivePlay(Play):
@@ -62,13 +59,13 @@ class AdaptivePlay(Play):
         self.carried = words(len(self.crystals))
         self.entries = words(len(self.crystals))  # the place in that list of each crystal showing, in rising order
         self.carried_count = self.pointer = self.kept_spot = self.kept_size = self.resize_tick = 0
-        self.level_score = self.last_colour = self.bonus = 0
+        self.rank = self.last_colour = self.bonus = 0
         self.shrunk = False  # some asteroid may be too small to stay
 
     def begin(self) -> None:
         step = self.pack.step
-        self.level_score = step[STEP_START_SCORE]
-        self.level_index = self._index(self.level_score)
+        self.rank = step[STEP_FIRST_RANK]
+        self.level_index = self._index(self.rank)
         self.attempt = 1
         self.banner_ticks = self.score = self.bonus = self.change_ticks = self.crystal_count = self.power = 0
         self.banner = STATE_COMPLETED  # so that the first tick has no play update to finish
@@ -106,26 +103,23 @@ class AdaptivePlay(Play):
     def award(self, points: int) -> None:
         self.bonus += points
 
-    def _index(self, level_score: int) -> int:
-        return min(_rank(level_score), self.pack.step[STEP_LEVEL_COUNT] - 1)
-
-    def _adjusted(self, change: int) -> int:
-        return max(0, min(self.level_score + change, (self.pack.step[STEP_LEVEL_COUNT] + 1) * MILLION))
+    def _index(self, rank: int) -> int:
+        return min(rank, self.pack.step[STEP_LEVEL_COUNT] - 1)
 
     def _adjust(self, change: int) -> None:
-        before = _rank(self.level_score)
-        self.level_score = self._adjusted(change)
-        if _rank(self.level_score) > before:
+        rank = rank_after(self.pack.step, change, STEP_SCORE)
+        if rank > self.rank:
             self._count_event(EVENT_HARDER, AGAIN_HARDER)
-        elif _rank(self.level_score) < before:
+        elif rank < self.rank:
             self._count_event(EVENT_EASIER, AGAIN_EASIER)
+        self.rank = rank
 
     def _count_event(self, event: int, again: int) -> None:
         self.events += again if self.events & event else event
 
     def _next_level(self) -> bool:
         """Returns whether the template changed."""
-        index = self._index(self.level_score)
+        index = self._index(self.rank)
         changed = index != self.level_index
         self.level_index = index
         self.supply.take(index)
@@ -139,7 +133,7 @@ class AdaptivePlay(Play):
     def _enter_level(self) -> None:
         self._start_level()
         self.targets = self.supply.template[TEMPLATE_TARGETS]
-        self.supply.want(self._index(self._adjusted(self.pack.step[STEP_SCORE_UP])))
+        self.supply.want(self._index(rank_after(self.pack.step, STEP_SCORE_UP, STEP_TRIAL_SCORE)))
         self.kept_size = 0
         if self.power == POWER_ACTIVE:
             self.kept_spot = self.power_spot
@@ -167,8 +161,8 @@ class AdaptivePlay(Play):
 
     def _die(self) -> None:
         super()._die()
-        self._adjust(-self.pack.step[STEP_SCORE_DOWN])
-        self.supply.want(self._index(self.level_score))
+        self._adjust(STEP_SCORE_DOWN)
+        self.supply.want(self._index(self.rank))
         if self.power == POWER_ACTIVE:
             self._end_power()
 
@@ -203,7 +197,7 @@ class AdaptivePlay(Play):
             self._count_event(EVENT_LEVEL_COMPLETE, AGAIN_LEVEL_COMPLETE)
             if not self.scoring:
                 self.tune = TUNE_COMPLETE
-            self._adjust(step[STEP_SCORE_UP])
+            self._adjust(STEP_SCORE_UP)
             if not (self._next_level() and step[STEP_OPTIONS] & OPTION_COUNTDOWN):
                 self.level_ms = 0
                 self.counted_down = False

@@ -97,15 +97,22 @@ STEP_LEVELS = 12  # index of their offsets
 STEP_PROMPT_COUNT = 13
 STEP_PROMPTS = 14  # index of the first prompt; the others follow it
 
-# Adaptive steps go on. Level scores are in millionths.
+# Adaptive steps go on.
 STEP_FIRST_LEVEL = 15  # offset of the first level that the starting template generates
-STEP_START_SCORE = 16
-STEP_SCORE_UP = 17
-STEP_SCORE_DOWN = 18
-STEP_OPTIONS = 19
-STEP_SHOWING = 20  # 1 without multicolour scoring
-STEP_LIFETIME_MS = 21  # NO_LIMIT without it, or for ever
-STEP_SCORE_TABLE = 22  # index of 5 rows of 6; 0 without multicolour scoring
+STEP_FIRST_RANK = 16
+STEP_SCORE = 17  # five level scores, of three words each. Play changes this one,
+STEP_TRIAL_SCORE = 20  # and this
+STEP_SCORE_UP = 23
+STEP_SCORE_DOWN = 26  # as it is added
+STEP_RANK_MARGIN = 29
+STEP_OPTIONS = 32
+STEP_SHOWING = 33  # 1 without multicolour scoring
+STEP_LIFETIME_MS = 34  # NO_LIMIT without it, or for ever
+STEP_SCORE_TABLE = 35  # index of 5 rows of 6; 0 without multicolour scoring
+
+SCORE_POINT = 14  # bits of fraction in a level score's first word, which has the sign
+SCORE_WORD_BITS = 28  # in each of the other two
+SCORE_WORD_MASK = (1 << SCORE_WORD_BITS) - 1
 
 OPTION_CONTINUOUS = 1
 OPTION_SIZE_LOCKED = 2

@@ -1,0 +1,53 @@
+"""A board without doubles must rank a player exactly as the original's doubles do."""
+
+import math
+
+import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
+
+from meowcade.script.limits import LEVEL_SCORE
+from meowcade.script.packer import Record
+from meowcade.script.step_records import add_level_scores
+from meowcade.script.step_schema import Adaptive
+from meowcade_firmware.games.asteroid_impact import layout
+from meowcade_firmware.games.asteroid_impact.level_score import rank_after
+from support.lab import RigEnd, SimEnd, lab_with, study_of
+from support.rig import needs_rig
+from support.studies import quick_levels_script
+
+SIZES = st.integers(0, 2000).map(lambda count: count / 1000) | st.floats(2**-14, 2) | st.floats(2, LEVEL_SCORE)
+SCORES = st.builds(math.copysign, SIZES, st.sampled_from([1, 1, 1, -1]))
+
+
+def held_score(step):
+    high, middle, low = step[layout.STEP_SCORE : layout.STEP_SCORE + 3]
+    return (high << 2 * layout.SCORE_WORD_BITS) + (middle << layout.SCORE_WORD_BITS) + low
+
+
+@given(SCORES, SCORES, SCORES, st.integers(1, 250), st.lists(st.booleans(), min_size=20, max_size=200))
+@example(1.0, 0.333, 1.0, 12, [True] * 40)
+@example(0.0, 0.333, 0.333, 12, [True, True, True, False] * 20)
+def test_every_sum_is_the_double_that_the_original_has(score, up, down, templates, wins):
+    step = Record([0] * layout.STEP_OPTIONS)
+    step[layout.STEP_LEVEL_COUNT] = templates
+    add_level_scores(
+        step, Adaptive.model_construct(start_level=score, level_completion_increment=up, level_death_decrement=down)
+    )
+    for won in wins:
+        change = layout.STEP_SCORE_UP if won else layout.STEP_SCORE_DOWN
+        score = min(max(0.0, score + up if won else score - down), templates + 1)
+        foreseen = rank_after(step, change, layout.STEP_TRIAL_SCORE)
+        assert rank_after(step, change, layout.STEP_SCORE) == foreseen == int(score + 0.001)
+        assert held_score(step) == math.ldexp(score, layout.SCORE_POINT + 2 * layout.SCORE_WORD_BITS)
+
+
+@pytest.mark.parametrize("end", [SimEnd, pytest.param(RigEnd, marks=needs_rig)])
+@pytest.mark.parametrize(("start", "score", "rises"), [(0, "0.9990000000000001", 1), (1, "1.9989999999999999", 0)])
+def test_three_steps_of_0_333_make_a_rank_only_where_the_originals_do(tmp_path, end, start, score, rises):
+    (step,), rows, _ = quick_levels_script(3)
+    step |= {"start_level": start, "level_completion_increment": 0.333}
+    with lab_with(study_of([step], tmp_path, rows), tmp_path / "run", end) as lab:
+        assert not lab.run().alloc_bytes
+    assert lab.rows("frames", level_state="completed")[-1]["adaptive_level_score"] == score
+    assert len(lab.rows("events", event="adaptive_difficulty_increase")) == rises

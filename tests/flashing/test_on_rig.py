@@ -15,7 +15,7 @@ from meowcade.errors import MeowcadeError
 from meowcade.flashing.install import Order, flash_board
 from meowcade.flashing.restore import restore_board
 from support.fake_device import FakeDevice, attached
-from support.rig import needs_rig
+from support.rig import needs_rig, our_faults
 from support.served import flash_holding, fresh_firmware, served_rig, shipping
 from support.wired import PORT, files_on, rig_holding, switch_on, wired
 
@@ -103,7 +103,7 @@ def test_install_play_install_again_and_restore(tmp_path):
     restore(board, tmp_path)
     assert (files_on(board), lost_clusters(board)) == (before, 0)
     assert board.read_drive_block(256)[510:] == b"\x55\xaa"
-    assert not board.faults
+    assert not our_faults(board.faults)
 
 
 def test_a_board_stopped_in_mid_frame_can_still_read_its_files():
@@ -117,6 +117,21 @@ def test_a_board_stopped_in_mid_frame_can_still_read_its_files():
         connection.soft_reset()
         assert connection.installed_build()
     assert not board.faults
+
+
+def test_a_board_whose_cable_came_out_while_it_sent_a_file_is_heard_again():
+    board = rig_holding()
+    board.start("import sys\nsys.stdout.write('x' * 9000)")
+    board.run_for(3)
+    board.unplug()
+    board.run_for(100)
+    board.plug()
+    switch_on(board)
+    board.write(b"\r\x03\r\x01")
+    board.run_for(2000)
+    assert not board.read().endswith(b"raw REPL; CTRL-B to exit\r\n>")
+    with wired(board), Connection(PORT) as connection:
+        assert connection.repl.value("print(6 * 7)") == 42
 
 
 def test_a_game_in_python_too_new_for_the_board_is_refused_by_line(tmp_path):
@@ -193,7 +208,7 @@ def test_a_pulled_cable_is_repaired_while_the_board_runs_on(point, tmp_path, ins
     flash(board, tmp_path)
     assert_whole(board, before)
     restore(board, tmp_path)
-    assert (files_on(board), board.faults) == (before, [])
+    assert (files_on(board), our_faults(board.faults)) == (before, [])
 
 
 @pytest.fixture(scope="module")
@@ -215,4 +230,4 @@ def test_four_rigs_flash_at_once_with_a_fifth_port_dead(meowcade):
         assert (code, "4 done, 1 failed" in said, f"FAILED {dead.port}" in said) == (1, True, True), said
         for rig in rigs:
             assert {path: rig.drive.get(path) for path in fresh_firmware()} == fresh_firmware()
-            assert not rig.faults
+            assert not our_faults(rig.faults)

@@ -12,7 +12,7 @@ import pytest
 import typer
 
 from meowcade.cli import app
-from support.rig import needs_rig
+from support.rig import needs_rig, our_faults
 from support.served import served_rig
 
 ROOT = Path(__file__).parents[2]
@@ -66,7 +66,7 @@ def test_the_commands_that_need_a_board_run_on_the_rig(folder):
             rig.wait_for_port()
             named = [word for word in command if word not in ("--all", "--watch")] + ["--port", rig.port]
             meowcade(named + {"run": ["--autopilot"], "doctor": ["--seconds", "0"]}.get(command[0], []), folder)
-        assert rig.faults == 0
+        assert not our_faults(rig.faults)
 
 
 @pytest.mark.parametrize("page", dict.fromkeys(PAGES), ids=lambda page: page.name)

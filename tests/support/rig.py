@@ -16,6 +16,15 @@ needs_rig = pytest.mark.skipif(
 )
 
 
+# The image's DMA handler rewrites a stream's CR here. If a short transfer has just ended, that tries to restart it, and
+# the stream rightly stays off. Plain file reads on the bare image do this about once a minute, and lose no byte.
+IMAGES_OWN_RACE = ("dma-flags", 0x080484D8)
+
+
+def our_faults(faults):
+    return [fault for fault in faults if (fault.kind, fault.pc) != IMAGES_OWN_RACE]
+
+
 def rig_with(files, **options):
     """A powered rig whose drive holds these files."""
     board = Board(IMAGE, power=False, **options)

@@ -14,6 +14,7 @@ import meowbit_rig
 from meowbit_rig import Board
 from meowbit_rig.board import map_flash
 from meowbit_rig.drive import Drive
+from meowbit_rig.events import Fault
 from meowbit_rig.serve import request
 from meowcade.build import bundle
 from meowcade.build.targets import TARGETS
@@ -65,7 +66,8 @@ class ServedRig:
 
     @property
     def faults(self):
-        return self.request("status")["faults"]
+        """Since they were last asked for."""
+        return [Fault(**fault) for fault in self.request("events")["faults"]]
 
     @property
     def drive(self):

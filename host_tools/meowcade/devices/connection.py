@@ -15,6 +15,7 @@ from meowcade.errors import MeowcadeError
 BUSY_PATIENCE_S = 20.0  # ModemManager holds a new port for up to this long
 BUTTON_PATIENCE_S = 10.0
 LEAVE_PATIENCE_S = 3.0
+MENDED_PATIENCE_S = 1.0
 RETURN_PATIENCE_S = 30.0  # Windows sets up a driver the first time that it sees a board without its drive
 
 IDENTIFY = """\
@@ -41,6 +42,14 @@ if sys.platform=='pyboard':
    m[stm.RCC+0x30]|=1<<21;pyb.delay(10);m[s+4]=0;m[stm.DMA1+12]=0x3d
    m[s]&=~0x40;m[s]&=~0x800;m[s]|=0x40;m[s+12];m[s+8]
   pyb.Pin('PB12',pyb.Pin.OUT_PP,value=1)
+"""
+# If its cable comes out in a long transfer, a Meowbit's image leaves part of that in the USB FIFO, which then garbles
+# all that it sends. This flushes the FIFOs through OTG_FS_GRSTCTL (RM0368), once the "OK" has left.
+FLUSH_USB = """\
+import sys
+if sys.platform=='pyboard':
+ import uos,pyb,stm
+ if 'MEOWBIT' in uos.uname().machine:pyb.delay(20);stm.mem32[0x50000010]=0x420
 """
 A_IS_UP = "import pyb\nprint(pyb.Pin('PB9',pyb.Pin.IN,pyb.Pin.PULL_UP).value())"
 
@@ -73,7 +82,7 @@ class Connection:
         self.port = port
         self.repl = Repl(open_port(port, BUSY_PATIENCE_S if patience_s is None else patience_s))
         try:
-            self.repl.enter()
+            self._get_in()
             self.identity = self._identify()
         except BaseException:
             self.close()
@@ -145,6 +154,14 @@ class Connection:
             with suppress(OSError):
                 self.repl.read_until(1, b"soft reboot", timeout_overall=1)
         self.close()
+
+    def _get_in(self) -> None:
+        try:
+            self.repl.enter()
+        except BoardLostError:
+            self.repl.start_unheard(FLUSH_USB)
+            time.sleep(0.1)
+            self.repl.enter(MENDED_PATIENCE_S)
 
     def _identify(self) -> Identity:
         implementation, machine, version, unique_id = self.repl.value(FREE_THE_BUS + IDENTIFY)

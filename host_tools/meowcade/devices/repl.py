@@ -62,9 +62,9 @@ class Repl(SerialTransport):  # type: ignore[misc]
         self.serial = _PatientReads(port)
         self.device_name = str(port.port)
 
-    def enter(self) -> None:
+    def enter(self, timeout_s: float | None = None) -> None:
         """Interrupts whatever runs. Each attempt waits longer, for a board that is starting or cleaning up."""
-        deadline = time.monotonic() + ENTER_TIMEOUT_S
+        deadline = time.monotonic() + (timeout_s or ENTER_TIMEOUT_S)
         attempt_s = FIRST_ATTEMPT_S
         with self.explained():
             while time.monotonic() < deadline:
@@ -106,6 +106,11 @@ class Repl(SerialTransport):  # type: ignore[misc]
             self.port.write(data + b"\x04")
             if self.serial.read(2) != b"OK":
                 raise TransportError("out of step")
+
+    def start_unheard(self, code: str) -> None:
+        """Sends short code to a board whose answers cannot be read."""
+        with self.explained():
+            self.port.write(b"\r\x01" + code.encode() + b"\x04")
 
     def finish(self) -> bytes:
         """Waits for started code to end."""

@@ -6,7 +6,7 @@ from array import array
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.engine.board import Clock
+from meowcade_firmware.engine.board import NO_STAMP, Clock
 from meowcade_firmware.engine.canvas import HEIGHT, PALETTE_COLOURS, WIDTH, Canvas
 from meowcade_firmware.engine.palette import PALETTE
 from meowcade_firmware.engine.pool import words
@@ -60,7 +60,7 @@ class SimDisplay:
         self._palette = bytes(rgb)
         self._screen.set_palette(rgb)
 
-    def show(self, canvas: Canvas) -> None:
+    def show(self, canvas: Canvas, until_us: int = NO_STAMP) -> bool:
         self.frames += 1
         if self.on_picture:
             before = self._screen.panel.pixels_written
@@ -69,6 +69,7 @@ class SimDisplay:
                 self.on_picture(self._screen.panel.picture())
         else:
             self._keep(canvas)
+        return True
 
     def show_part(self, canvas: Canvas, left: int, top: int, width: int, height: int) -> int:
         if self.on_picture:

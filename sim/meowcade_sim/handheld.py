@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from meowcade_firmware.engine.board import Board
+from meowcade_firmware.engine.board import NO_STAMP, Board
 from meowcade_firmware.engine.canvas import Canvas
 from meowcade_sim.board import SimBoard
 
@@ -37,8 +37,9 @@ class Handheld:
         self.board.display.wait()
         return self._model.panel.picture()
 
-    def _show(self, canvas: Canvas) -> None:
+    def _show(self, canvas: Canvas, until_us: int = NO_STAMP) -> bool:
         assert self._window
-        self._send_frame(canvas)
+        finished = self._send_frame(canvas, until_us)
         self._window.show(self._panel_picture())
         self._window.pump()
+        return finished

@@ -28,8 +28,9 @@ class Display:
     def set_palette(self, rgb):
         pass
 
-    def show(self, canvas):
+    def show(self, canvas, until_us=None):
         self.frames += 1
+        return True
 
     def show_part(self, canvas, left, top, width, height):
         return self.clock.stamp

@@ -42,8 +42,11 @@ class Display(Protocol):
     def set_palette(self, rgb: bytes | bytearray) -> None:
         """Takes red, green and blue for each of the 32 colours. The next `show` repaints everything."""
 
-    def show(self, canvas: "Canvas") -> None:
-        """Sends what changed since the last call. The last piece may still be on the wire when this returns."""
+    def show(self, canvas: "Canvas", until_us: int = NO_STAMP) -> bool:
+        """Sends what changed since the last call. The last piece may still be on the wire when this returns.
+
+        Once that stamp has passed it may return False, and leave the rest for the next call.
+        """
 
     def show_part(self, canvas: "Canvas", left: int, top: int, width: int, height: int) -> int:
         """Sends one rectangle now, clipped to the screen, and returns the stamp at which its last pixel left."""

@@ -2,7 +2,7 @@
 
 from array import array
 
-from meowcade_firmware.engine.board import Clock
+from meowcade_firmware.engine.board import NO_STAMP, STAMP_MASK, Clock
 from meowcade_firmware.engine.canvas import (
     COLOUR_MASK,
     COLOUR_SHIFT,
@@ -138,7 +138,7 @@ class Screen:
         """Has the next `show` repaint everything. A driver's `set_palette` calls it."""
         self._showing = self._showing + 1 & 0xFFFFFFF
 
-    def show(self, canvas: Canvas) -> None:
+    def show(self, canvas: Canvas, until_us: int = NO_STAMP) -> bool:
         self._compare(canvas)
         job = self.job
         bands = self.bands
@@ -147,6 +147,9 @@ class Screen:
             bands.reverse()
             _paint(canvas.shown, job, bands[0], canvas.painters)
             self.send(bands[0], job)
+            if until_us != NO_STAMP and until_us - self.clock.now_us() & STAMP_MASK > STAMP_MASK >> 1:
+                return False
+        return True
 
     def show_part(self, canvas: Canvas, left: int, top: int, width: int, height: int) -> int:
         self._compare(canvas)

@@ -67,10 +67,9 @@ class Study:
 
     def tick(self) -> None:
         inputs, step, ship = self.inputs, self.pack.step, self.ship
-        events = 0
         if self.step_over:
-            events = EVENT_STEP_BEGIN
-            self._begin_step()
+            self.begin_step()
+        events = 0 if self.step_ticks else EVENT_STEP_BEGIN
         if self.script:
             self.script.feed(inputs)
         if inputs.pointer != UNSET:
@@ -103,7 +102,8 @@ class Study:
             self.completed = over and not self.next_step
             self.ended = self.completed or inputs.quit
 
-    def _begin_step(self) -> None:
+    def begin_step(self) -> None:
+        """It takes no input, so it may be called as soon as the last step's final frame has been read."""
         step = self.pack.step
         self.pack.load(self.next_step, step)
         self.next_step = step[STEP_NEXT]

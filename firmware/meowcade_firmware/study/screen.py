@@ -62,8 +62,8 @@ class Screen:
         self.palette = bytearray(3 * PALETTE_COLOURS)
         self.sheet_offset = self.palette_offset = self.blink = 0
 
-    def follow(self, display: Display, pulses: int) -> bool:
-        """Call it after each tick, to load what that frame needs. True if that took a new sheet."""
+    def follow(self, display: Display, pulses: int) -> None:
+        """Call it after each tick, to load what that frame needs."""
         study = self.study
         step = study.pack.step
         self.blink = BLINK_TICKS if pulses else max(0, self.blink - 1)
@@ -72,12 +72,10 @@ class Screen:
             study.pack.reader.read(self.palette_offset, self.palette, len(self.palette))
             display.set_palette(self.palette)
         at = STEP_SHEET if study.play else study.pages.stop + STOP_SHEET
-        if not (study.play or study.pages.last >= STEP_STOPS) or step[at] == self.sheet_offset:
-            return False
-        self.sheet_offset = step[at]
-        study.pack.reader.read(step[at], self.canvas.sheet, step[at + 1])
-        self.canvas.invalidate()
-        return True
+        if (study.play or study.pages.last >= STEP_STOPS) and step[at] != self.sheet_offset:
+            self.sheet_offset = step[at]
+            study.pack.reader.read(step[at], self.canvas.sheet, step[at + 1])
+            self.canvas.invalidate()
 
     def draw(self) -> None:
         study, canvas = self.study, self.canvas

@@ -49,6 +49,8 @@ KEPT_FREE_BYTES = 10000
 CROWDED_BYTES = 30000
 TRACEBACK_BYTES = 160
 HURRIED_US = 6000
+OVERRUN_US = 3000
+MOST_UNFINISHED = 3  # so that all of a scene too heavy for the board is still seen
 WORK_US = 1000  # the usual piece of background work
 UNPACED_FRAME_TICKS = 256
 
@@ -58,8 +60,7 @@ class Session:
         self.board = board
         self.paced = board.clock.paced
         self.loop = Loop(board.clock)
-        self.frames = 0
-        self.loaded = self.skipped = False
+        self.frames = self.unfinished = 0
         study = self.study = Study(Pack(board.store, board.lasting_buffer, board.lasting_words))
         header = study.pack.header
         self.link = Uplink(board, study.inputs, run_id)
@@ -92,6 +93,9 @@ class Session:
     def run(self) -> None:
         link = self.link
         alloc_emergency_exception_buf(TRACEBACK_BYTES)
+        self._load_step()
+        while link.pump():  # what the PC sent during loading would hold up the first frame
+            pass
         self.board.buttons.poll()
         free = free_bytes(True)
         # In a crowded heap, finding room for a large function's frame takes up to a millisecond a call.
@@ -138,20 +142,30 @@ class Session:
             if study.events & EVENT_PROMPT_ONSET:
                 self.screen.draw()  # from here, since it takes the most stack of anything in a study
             self.stimuli.follow(prompts, study.step_over)
-        if study.play and self.paced:
+        if study.ended:
+            return False
+        if study.step_over:
+            self._load_step()
+        elif study.play and self.paced:
             study.play.work()  # at least this much, however busy the frames are
-        return not study.ended
+        return True
 
     def draw(self) -> None:
-        # After loading a sheet, or a slow start, sending the whole screen would make the next tick late.
-        self.skipped = not self.skipped and (self.loaded or self.loop.delay_us > HURRIED_US)
-        if not (self.skipped if self.paced else self.loop.ticks % UNPACED_FRAME_TICKS):
+        """A picture that would make the next tick late is finished after that tick."""
+        study, loop, display = self.study, self.loop, self.board.display
+        if not (study.step_ticks and (self.paced or not loop.ticks % UNPACED_FRAME_TICKS)):
+            return
+        self.unfinished += 1
+        if self.unfinished == 1 and loop.delay_us > HURRIED_US:
+            return
+        self.screen.draw()
+        ship = study.ship
+        if study.play and (abs(ship.run_x) == 1 or abs(ship.run_y) == 1):  # a new press is shown first
+            display.show_part(self.screen.canvas, (ship.x >> 3) - 6, (ship.y >> 3) - 6, 13, 13)
+        until_us = after_us(loop.due_us, OVERRUN_US) if self.unfinished <= MOST_UNFINISHED else NO_STAMP
+        if display.show(self.screen.canvas, until_us):
+            self.unfinished = 0
             self.frames += 1
-            self.screen.draw()
-            ship = self.study.ship
-            if self.study.play and (abs(ship.run_x) == 1 or abs(ship.run_y) == 1):  # a new press is shown first
-                self.board.display.show_part(self.screen.canvas, (ship.x >> 3) - 6, (ship.y >> 3) - 6, 13, 13)
-            self.board.display.show(self.screen.canvas)
 
     def idle(self, spare_us: int) -> bool:
         if not self.paced:
@@ -159,6 +173,11 @@ class Session:
         self._gather()
         play = self.study.play
         return self.link.pump() or (spare_us > WORK_US and play is not None and play.work())
+
+    def _load_step(self) -> None:
+        """In place of drawing a step's last frame, so that the next step can be seen in its first."""
+        self.study.begin_step()
+        self.screen.follow(self.board.display, 0)
 
     def _gather(self) -> None:
         """Presses are recorded as they come, between ticks too, so that a response's marker need not wait for one."""
@@ -194,7 +213,7 @@ class Session:
         study.inputs.clear()
         if self.paced or link.length - link.sent >= DATA_BYTES:
             link.pump()
-        self.loaded = self.screen.follow(self.board.display, pulses)
+        self.screen.follow(self.board.display, pulses)
         self.sound.music(self.tunes.music if study.pack.step[STEP_HAS_MUSIC] else None)
         self.sound.tick()
         if study.play:

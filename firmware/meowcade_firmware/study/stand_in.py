@@ -21,7 +21,7 @@ class StandIn:
     def act(self) -> None:
         study = self.study
         study.inputs.held = wanted = 0
-        if study.step_over:
+        if not study.step_ticks:
             self.waited = 0
             return
         patience = READING_TICKS

@@ -4,7 +4,7 @@ from struct import pack
 from typing import TYPE_CHECKING
 
 from meowcade_boards.drivers.circuitpython.brush import Brush
-from meowcade_firmware.engine.board import Clock
+from meowcade_firmware.engine.board import NO_STAMP, Clock
 from meowcade_firmware.engine.canvas import (
     DATA,
     END,
@@ -65,8 +65,9 @@ class BitmapDisplay:
         self._brush.set_palette(rgb)
         self._showing += 1
 
-    def show(self, canvas: Canvas) -> None:
+    def show(self, canvas: Canvas, until_us: int = NO_STAMP) -> bool:
         self._update(canvas, ALL_STRIPS)
+        return True
 
     def show_part(self, canvas: Canvas, left: int, top: int, width: int, height: int) -> int:
         self._update(canvas, _strips(left, top, width, height))

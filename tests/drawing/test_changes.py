@@ -1,7 +1,9 @@
 import random
+from types import SimpleNamespace
 
 import pytest
 
+from meowcade_firmware.engine.board import STAMP_MASK, after_us
 from meowcade_firmware.engine.canvas import HEIGHT, WIDTH, Canvas
 from meowcade_firmware.engine.ring_steps import LEAST_RADIUS, MOST_RADIUS
 from meowcade_firmware.engine.rings import allow_rings
@@ -21,6 +23,17 @@ def test_sending_only_changes_gives_the_whole_picture(seed, rows):
     for frame in random_frames(seed, 40):
         screen.show(draw(canvas, frame))
         assert screen.pixels == colours(draw(new_canvas(), frame))
+
+
+@pytest.mark.parametrize("now_us", [0, 5000, STAMP_MASK])
+def test_frames_cut_short_by_a_deadline_are_made_whole_by_the_next(now_us):
+    screen, canvas = MemoryScreen(SimpleNamespace(now_us=lambda: now_us), rows=8), new_canvas()
+    *hurried, last = random_frames(now_us, 6)
+    for frame in hurried:
+        assert not screen.show(draw(canvas, frame), after_us(now_us, -1 & STAMP_MASK))
+    assert len(screen.windows) == len(hurried)
+    assert screen.show(draw(canvas, last), after_us(now_us, 1))
+    assert screen.pixels == colours(draw(new_canvas(), last))
 
 
 def test_only_the_tiles_of_a_change_are_sent():

@@ -126,15 +126,30 @@ def test_a_long_scanner_study_has_no_late_tick_across_the_clocks_wrap(tmp_path):
     assert summary.frames * 16_000 > 1 << 30 and abs(summary.clock.drift_ppm) < 2
 
 
+def stack_margin(lab):
+    """The stack's last bytes before the buffers, zeroed once the study has loaded."""
+    spare = constants("meowcade_boards.drivers.stm32_spare")
+    first = ROM_SIZE + spare["STACK_BOTTOM"] + spare["SPARE_BYTES"] - 0x20000000
+    margin = slice(first, first + 128)
+    lab.at(1500, lab.end.board.core.memory.__setitem__, margin, bytes(128))
+    return margin
+
+
 @needs_rig
-def test_a_study_stays_out_of_the_stack_that_its_buffers_take(tmp_path):
+def test_a_change_of_level_stays_out_of_the_stack_that_the_buffers_take(tmp_path):
+    script, rows, _ = quick_levels_script(10, frames_each=2)
+    with lab_with(study_of(script, tmp_path, rows), tmp_path / "run", RigEnd) as lab:
+        margin = stack_margin(lab)
+        lab.run()
+        assert not any(lab.end.board.core.memory[margin])
+
+
+@needs_rig
+def test_so_does_play_under_a_storm_of_interrupts(tmp_path):
     study = study_of(heavy_script()[1:], tmp_path, ttl_in=True, ttl_events=["prompt_response"], photodiode=True)
     with lab_with(study, tmp_path / "run", RigEnd) as lab:
         board = lab.end.board
-        spare = constants("meowcade_boards.drivers.stm32_spare")
-        first = ROM_SIZE + spare["STACK_BOTTOM"] + spare["SPARE_BYTES"] - 0x20000000
-        margin = slice(first, first + 128)
-        lab.at(1500, board.core.memory.__setitem__, margin, bytes(128))
+        margin = stack_margin(lab)
         # Interrupts at every depth of the program, one on top of another.
         for number in range(1500):
             at_ms = lab.start_ms + 1500 + 2.31 * number

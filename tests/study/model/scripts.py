@@ -1,7 +1,7 @@
 """Random studies that go for the corners of the rules.
 
-They stay clear of what docs/original.md says is different: speeds that are not exact in fixed point, level scores that
-land on x.999, more than three keys in a step, and the stated limits.
+They stay clear of what docs/original.md says is different: speeds that are not exact in fixed point, more than three
+keys in a step, and the stated limits.
 """
 
 import json

@@ -14,7 +14,7 @@ demo: $(READY)
 	$(BIN)/meowcade report $(DEMO)
 
 test: $(READY)
-	$(BIN)/python -m pytest -n auto
+	$(BIN)/python -m pytest -n auto --timeout 300
 
 soak: $(READY)
 	$(BIN)/python -m pytest -n auto -m soak

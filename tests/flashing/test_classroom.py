@@ -4,7 +4,9 @@ import _thread
 import errno
 import json
 import threading
+import time
 import zipfile
+from unittest import mock
 
 import pytest
 import serial
@@ -13,6 +15,7 @@ from meowcade.build.bundle import BUILD_ID_FILE
 from meowcade.devices import connection, drives, repl
 from meowcade.devices.drives import Volume
 from meowcade.flashing.classroom import Classroom
+from meowcade.flashing.crew import Crew
 from meowcade.flashing.install import Order
 from support.fake_device import FakeDevice, attached
 
@@ -281,6 +284,19 @@ def test_watching_flashes_each_board_once_as_it_comes(tmp_path):
         Classroom(Order(tmp_path), None, Teacher()).watch([], lambda: len(outcomes) > 1 and next(idle_looks) == 9)
     assert [outcome.error for outcome in outcomes] == [None, None]
     assert [board.launched for board in boards] == [["done"], ["done"]]
+
+
+def test_a_ctrl_c_that_comes_with_a_boards_result_does_not_lose_it():
+    def job(port, _):
+        time.sleep(0.05)
+        _thread.interrupt_main()  # as on Windows, this does not end the wait
+        return f"{port} is done"
+
+    crew = Crew(job, mock.Mock())
+    with pytest.raises(KeyboardInterrupt):
+        crew.start("a")
+        crew.next_outcome(10)
+    assert crew.next_outcome(1).message == "a is done"
 
 
 def test_ctrl_c_ends_watching_once_the_begun_board_is_done(meowcade):

@@ -1,8 +1,8 @@
 """Works on many boards at once, a thread for each."""
 
-import queue
 import threading
 from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from functools import partial
 from typing import Protocol
@@ -34,32 +34,32 @@ class Teacher(Protocol):
 class Crew:
     def __init__(self, job: Job, teacher: Teacher) -> None:
         self.job, self.teacher = job, teacher
-        self.busy: set[str] = set()
-        self._outcomes: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
+        self._pending: set[Future[Outcome]] = set()
 
     def start(self, port: str) -> None:
-        self.busy.add(port)
+        future: Future[Outcome] = Future()
         # A daemon, so that Ctrl-C ends the command. To the board that is no worse than a pulled cable.
-        threading.Thread(target=self._work, args=(port,), daemon=True).start()
+        threading.Thread(target=lambda: future.set_result(self._work(port)), daemon=True).start()
+        self._pending.add(future)
 
     def next_outcome(self, timeout_s: float) -> Outcome | None:
-        try:
-            outcome = self._outcomes.get(timeout=timeout_s)
-        except queue.Empty:
-            return None
-        self.busy.remove(outcome.place)
-        return outcome
+        """Waiting takes nothing away, so a Ctrl-C that is noticed only as the wait ends loses no outcome."""
+        # With no futures, `wait` would return at once.
+        for future in wait(self._pending or [Future()], timeout_s, FIRST_COMPLETED).done:
+            self._pending.remove(future)
+            return future.result()
+        return None
 
     def run(self, ports: Iterable[str]) -> Iterable[Outcome]:
         """Yields each outcome as it comes."""
         for port in ports:
             self.start(port)
-        while self.busy:
+        while self._pending:
             if outcome := self.next_outcome(0.2):
                 yield outcome
 
-    def _work(self, port: str) -> None:
+    def _work(self, port: str) -> Outcome:
         try:
-            self._outcomes.put(Outcome(port, self.job(port, partial(self.teacher.progress, port))))
+            return Outcome(port, self.job(port, partial(self.teacher.progress, port)))
         except Exception as error:  # whatever one board does, the others go on
-            self._outcomes.put(Outcome(port, str(error) or repr(error), error))
+            return Outcome(port, str(error) or repr(error), error)

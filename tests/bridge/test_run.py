@@ -13,7 +13,7 @@ import pytest
 from meowcade.recording.manifest import load_manifest
 from support.golden import GOLDEN, assert_matches
 from support.lab import log_rows
-from support.rig import needs_rig
+from support.rig import needs_rig, our_faults
 from support.served import served_rig
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs signals and limits")
@@ -148,7 +148,7 @@ def test_flash_then_run_and_a_new_run_first_saves_the_rest_of_a_killed_one(tmp_p
         second = start(*levels, "--out", "second")
         wait_for_frames(tmp_path / "second", 100, second)
         second.terminate()
-        assert finish(second) == (0, "") and rig.faults == 0
+        assert finish(second) == (0, "") and not our_faults(rig.faults)
     for name in "first", "second":
         assert_unbroken(tmp_path / name)
     assert log_rows(tmp_path / "first", "frames", level_name="standard02.json")

@@ -103,7 +103,7 @@ def test_install_play_install_again_and_restore(tmp_path):
     restore(board, tmp_path)
     assert (files_on(board), lost_clusters(board)) == (before, 0)
     assert board.read_drive_block(256)[510:] == b"\x55\xaa"
-    assert not our_faults(board.faults)
+    assert not board.faults
 
 
 def test_a_board_stopped_in_mid_frame_can_still_read_its_files():
@@ -208,7 +208,7 @@ def test_a_pulled_cable_is_repaired_while_the_board_runs_on(point, tmp_path, ins
     flash(board, tmp_path)
     assert_whole(board, before)
     restore(board, tmp_path)
-    assert (files_on(board), our_faults(board.faults)) == (before, [])
+    assert (files_on(board), board.faults) == (before, [])
 
 
 @pytest.fixture(scope="module")

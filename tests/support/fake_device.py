@@ -10,6 +10,7 @@ import select
 import struct
 import threading
 import time
+from collections import defaultdict
 from contextlib import contextmanager, suppress
 from functools import cache
 from types import SimpleNamespace as Namespace
@@ -232,6 +233,7 @@ class FakeDevice:
             }
         else:
             modules |= {"hashlib": hashlib, "machine": Namespace(unique_id=lambda: self.unique_id), "pyb": self._pyb()}
+            modules["stm"] = Namespace(RCC=0, mem32=defaultdict(int))
         if self.kind == "circuitpython meowbit":
             modules["binascii"] = Namespace(a2b_base64=binascii.a2b_base64)
         if self.kind != "old meowbit":

@@ -17,7 +17,8 @@ needs_rig = pytest.mark.skipif(
 
 
 # The image's DMA handler rewrites a stream's CR here. If a short transfer has just ended, that tries to restart it, and
-# the stream rightly stays off. Plain file reads on the bare image do this about once a minute, and lose no byte.
+# the stream rightly stays off. At the factory's bus speed about one block read in 30,000 does this, on the bare image
+# too, and loses no byte. So a rig served in real time may meet it by chance, while the board starts.
 IMAGES_OWN_RACE = ("dma-flags", 0x080484D8)
 
 

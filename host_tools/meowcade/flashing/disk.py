@@ -5,12 +5,13 @@ import hashlib
 import re
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from functools import cache
 from typing import TypeVar
 
 from meowcade.build.lower import lower
 from meowcade.devices.connection import Connection
-from meowcade.devices.repl import BoardCodeError
+from meowcade.devices.repl import BoardCodeError, BoardLostError
 from meowcade.errors import MeowcadeError
 from meowcade.flashing.onboard.files import FOLDER, UNREADABLE, WRITE_BYTES
 
@@ -19,6 +20,9 @@ MOST_DEPTH = 16
 MOST_FILE_BYTES = 16 << 20  # no board's drive is larger, so a size above this is damage
 PATHS_A_CALL = 12  # the board compiles each call, and has little memory for that
 MOST_HELD_BLOCKS = 32
+# Without this bit of RCC_CFGR a Meowbit's file flash runs at 21 MHz, as it does under the firmware.
+DOUBLE_BUS = "import stm\nstm.mem32[stm.RCC+8]&=~0x400"
+FACTORY_BUS = "import stm\nstm.mem32[stm.RCC+8]|=0x400"
 
 Listing = dict[str, int]  # each path's size, or FOLDER or UNREADABLE
 Step = tuple[str, bytes | int]  # a path, and its contents or FOLDER, REMOVE or REMOVE_FOLDER
@@ -46,6 +50,21 @@ class Disk:
         self._batch_loaded = self._batch_open = False
         self.repl = connection.repl
         self.repl.run(onboard_code("files"))
+
+    @contextmanager
+    def hurried(self) -> Iterator[None]:
+        """Besides saving time, this closes a harmless race in the DMA handler of a Meowbit's image."""
+        changed = self.batched
+        if changed:
+            self.repl.run(DOUBLE_BUS)
+        try:
+            yield
+        except BoardLostError:
+            changed = False
+            raise
+        finally:
+            if changed:
+                self.repl.run(FACTORY_BUS)
 
     def listing(self) -> Listing:
         found: Listing = {}

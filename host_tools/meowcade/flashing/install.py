@@ -56,8 +56,11 @@ def flash_board(port: str, order: Order, progress: Progress) -> str:
             disk = Disk(connection)
             listing = disk.listing()
             current = not shelf.state.unfinished_since and _is_current(disk, listing, files)
-            rewrite = None if current else Rewrite(disk, listing, shelf, progress)
-            report = _install(rewrite, files) if rewrite else "is up to date."
+            rewrite, report = None, "is up to date."
+            if not current:
+                with disk.hurried():
+                    rewrite = Rewrite(disk, listing, shelf, progress)
+                    report = _install(rewrite, files)
         progress("Starting", 1)
         if exposed or rewrite:
             usb_drive.settle(connection)

@@ -30,9 +30,10 @@ def restore_board(port: str, backups: Path, without_backup: bool, progress: Prog
             if usb_drive.quieten(connection):
                 usb_drive.take(connection)
             disk = Disk(connection)
-            rewrite = Rewrite(disk, disk.listing(), shelf, progress)
-            owners = owners_files(rewrite.history())
-            count = rewrite.apply(owners, keep_study=False)
+            with disk.hurried():
+                rewrite = Rewrite(disk, disk.listing(), shelf, progress)
+                owners = owners_files(rewrite.history())
+                count = rewrite.apply(owners, keep_study=False)
         shelf.remember(restored_through=rewrite.backup, unfinished_since="", expected=None)
         progress("Starting", 1)
         usb_drive.give_back(connection)

@@ -120,3 +120,19 @@ def test_files_outlive_a_change_of_interpreter(kind, meowcade, drive, download, 
         assert (code, board.files["art/cat.bmp"]) == (0, PUPILS["art/cat.bmp"]), said
         assert meowcade("restore")[0] == 0
     assert board.files == PUPILS
+
+
+def test_a_stranger_that_takes_the_boards_old_port_is_left_alone(meowcade, drive, download, monkeypatch):
+    drive.board = board = FakeDevice("old meowbit")
+    drive.shown = False
+    stranger = FakeDevice("trigger box", plugged_at_first=False)
+
+    def press_reset_when_told(_, text):
+        if "Press the reset button" in text:
+            board.unplug()
+            stranger.port, drive.shown = board.ports[0], True
+
+    monkeypatch.setattr("meowcade.commands.terminal.Terminal.tell", press_reset_when_told)
+    with attached(board, stranger, volumes=drive.volumes):
+        code, said = meowcade("flash", "--yes")
+    assert (code, board.launched) == (0, ["done"]), said

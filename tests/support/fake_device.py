@@ -60,6 +60,7 @@ class FakeDevice:
         self.on_write = lambda: None
         self.heard = bytearray()
         self.launched, self.ports = [], []
+        self.held = []  # keeps its old ports' names from going to a test in another process
         self.running = "main"
         self.port = self._thread = None
         vars(self).update(faults)
@@ -81,12 +82,13 @@ class FakeDevice:
     def _appear(self):
         import tty
 
-        self._fd, self._other = os.openpty()
+        self._fd, other = os.openpty()
+        self.held.append(other)
         self._wake = os.pipe()
-        tty.setraw(self._other)
+        tty.setraw(other)
         os.set_blocking(self._fd, False)
         self._input = bytearray()
-        self.port = os.ttyname(self._other)
+        self.port = os.ttyname(other)
         self.ports.append(self.port)
 
     def _vanish(self, *others):
@@ -97,7 +99,7 @@ class FakeDevice:
     def _come_back(self, drive_shown):
         """Under another name, as on Windows when the USB mode changes."""
         time.sleep(0.02)
-        old = (self._fd, self._other, *self._wake)
+        old = (self._fd, *self._wake)
         self.port = None
         self.drive_shown = drive_shown
         self._appear()
@@ -115,7 +117,7 @@ class FakeDevice:
             self._start_main()
             while True:
                 self._serve_raw_repl() if self._take(1) == b"\x01" else None
-        self._vanish(self._fd, self._other, *self._wake)
+        self._vanish(self._fd, *self._wake)
 
     def _start_main(self):
         self.running = "main"
@@ -365,3 +367,5 @@ def attached(*devices, volumes=list):
         finally:
             for device in devices:
                 device.unplug()
+                while device.held:
+                    os.close(device.held.pop())

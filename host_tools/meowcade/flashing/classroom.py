@@ -8,7 +8,7 @@ from typing import TypeVar
 
 from meowcade.devices import drives
 from meowcade.devices.drives import Bootloader
-from meowcade.devices.ports import board_ports, find_again
+from meowcade.devices.ports import board_ports, find_again, port_info
 from meowcade.errors import MeowcadeError
 from meowcade.flashing import interpreter
 from meowcade.flashing.crew import Crew, Outcome, Teacher
@@ -122,7 +122,8 @@ class Classroom:
 
         def returned() -> str | None:
             new = (port for key, port in _present([]).items() if key not in others)
-            return next(new, None) or (find_again(None, old_port) if old_port else None)
+            # A USB device that has only taken the old name may be anything. A link of the user's own is not listed.
+            return next(new, None) or (find_again(None, old_port) if old_port and not port_info(old_port) else None)
 
         return _wait_for(
             returned,

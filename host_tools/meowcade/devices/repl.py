@@ -3,6 +3,7 @@
 import ast
 import re
 import secrets
+import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
@@ -20,6 +21,9 @@ SILENCE_TIMEOUT_S = 10.0
 LONGEST_REPLY_S = 120.0
 FIRST_ATTEMPT_S = 0.25
 MOST_UNANSWERED_BYTES = 1000  # a Meowbit drops what overflows its 1 KB ring
+
+# Each board has a thread, and before Python 3.11.8 two that build syntax trees at once can fail (CPython's gh-106905).
+PARSING = threading.Lock()
 
 
 class BoardLostError(MeowcadeError):
@@ -88,7 +92,8 @@ class Repl(SerialTransport):  # type: ignore[misc]
         """Runs code that prints one Python literal."""
         printed = self.run(code)
         try:
-            return ast.literal_eval(printed.decode().strip())
+            with PARSING:
+                return ast.literal_eval(printed.decode().strip())
         except (SyntaxError, ValueError):
             raise BoardLostError(f"The board on {self.device_name} gave a garbled answer. Try again.") from None
 

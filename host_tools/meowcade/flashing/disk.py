@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from meowcade.build.lower import lower
 from meowcade.devices.connection import Connection
-from meowcade.devices.repl import BoardCodeError, BoardLostError
+from meowcade.devices.repl import PARSING, BoardCodeError, BoardLostError
 from meowcade.errors import MeowcadeError
 from meowcade.flashing.onboard.files import FOLDER, UNREADABLE, WRITE_BYTES
 
@@ -32,7 +32,8 @@ Item = TypeVar("Item")
 @cache
 def onboard_code(name: str) -> str:
     """Without blank lines or wide indents, since the board holds all of it while compiling."""
-    lines = lower(f"meowcade.flashing.onboard.{name}", viper=False).source.splitlines()
+    with PARSING:
+        lines = lower(f"meowcade.flashing.onboard.{name}", viper=False).source.splitlines()
     return "\n".join(re.sub(r"^( {4})+", lambda indent: indent[0][::4], line) for line in lines if line)
 
 

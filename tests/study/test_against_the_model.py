@@ -10,7 +10,7 @@ from meowcade.script.compiler import StudyOptions, compile_study
 from study.model.player import Player
 from study.model.run import Run, read_inputs
 from study.model.scripts import ScriptWriter
-from support.golden import CASES, GOLDEN, read_rows
+from support.golden import CASES, GOLDEN, assert_same, read_rows
 from support.lab import lab_with, play_script
 
 # Few, but between them they reach the rare frames: double pickups, a death on the last crystal, clones while slowed.
@@ -33,14 +33,6 @@ def write_case(seed, folder):
     return run.logs()
 
 
-def assert_same(name, rows, model_rows):
-    for number, (row, model_row) in enumerate(zip(rows, model_rows, strict=False)):
-        if row != model_row:
-            wrong = {column: (a, b) for column, a, b in zip(rows[0], row, model_row, strict=True) if a != b}
-            pytest.fail(f"{name}, row {number}: (the log, the model) {wrong}")
-    assert len(rows) == len(model_rows), name
-
-
 @pytest.mark.parametrize("case", CASES)
 def test_the_model_writes_the_originals_logs(case):
     run = Run(GOLDEN / case)
@@ -49,7 +41,7 @@ def test_the_model_writes_the_originals_logs(case):
     assert run.finished
     for name, model_rows in run.logs().items():
         path = next((GOLDEN / case).glob(f"{name}.csv*"), None)
-        assert_same(name, read_rows(path) if path else model_rows[:1], model_rows)
+        assert_same(name, model_rows, read_rows(path) if path else model_rows[:1])
 
 
 @pytest.mark.parametrize("seed", [*QUICK_SEEDS, *(pytest.param(seed, marks=pytest.mark.soak) for seed in SOAK_SEEDS)])

@@ -22,12 +22,16 @@ def read_rows(path):
         return list(csv.reader(file))
 
 
+def assert_same(name, ours, theirs):
+    for number, (our_row, their_row) in enumerate(zip(ours, theirs, strict=False)):
+        wrong = {column: (a, b) for column, a, b in zip(theirs[0], our_row, their_row, strict=True) if a != b}
+        assert not wrong, f"{name}, row {number}: (ours, theirs) {wrong}"
+    assert len(ours) == len(theirs), name
+
+
 def assert_matches(case, recording):
     """Cell for cell. A log that the case lacks has only a header."""
     for name in ("frames.csv.gz", "reactions.csv", "survey.csv", "events.csv"):
         ours = read_rows(recording / name.removesuffix(".gz"))
         theirs = read_rows(GOLDEN / case / name) if (GOLDEN / case / name).exists() else ours[:1]
-        for number, (our_row, their_row) in enumerate(zip(ours, theirs, strict=False)):
-            wrong = {column: (a, b) for column, a, b in zip(theirs[0], our_row, their_row, strict=True) if a != b}
-            assert not wrong, f"{name}, row {number}: (ours, theirs) {wrong}"
-        assert len(ours) == len(theirs), name
+        assert_same(name, ours, theirs)

@@ -147,6 +147,7 @@ class Screen:
             bands.reverse()
             _paint(canvas.shown, job, bands[0], canvas.painters)
             self.send(bands[0], job)
+            # `elapsed_us`, without the cost of a call for each band.
             if until_us != NO_STAMP and until_us - self.clock.now_us() & STAMP_MASK > STAMP_MASK >> 1:
                 return False
         return True

@@ -11,7 +11,7 @@ from meowcade.errors import MeowcadeError
 from meowcade.firmware.compiler import _compiler_command, _cross_compile, lower_modules
 from meowcade.firmware.targets import TARGETS
 from meowcade.toolchain.linker import link
-from meowcade.toolchain.short_names import IN_THE_IMAGE
+from meowcade.toolchain.short_names import FOR_ARGUMENTS, FOR_ATTRIBUTES, FOR_GLOBALS
 from support.linked import for_cpython
 from support.rig import needs_rig, rig_with
 
@@ -237,4 +237,5 @@ def test_the_short_names_take_no_heap():
     probe = "import micropython\nfor n in {!r}.split(): hasattr(0, n)\nmicropython.qstr_info()"
     rig = rig_with({})
     before = rig.exec(probe.format("hasattr " * 3))
-    assert rig.exec(probe.format(" ".join(IN_THE_IMAGE))) == before != rig.exec(probe.format("a_new_name and_another"))
+    names = " ".join({*FOR_ARGUMENTS, *FOR_ATTRIBUTES, *FOR_GLOBALS})
+    assert rig.exec(probe.format(names)) == before != rig.exec(probe.format("a_new_name and_another"))

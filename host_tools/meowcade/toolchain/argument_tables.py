@@ -8,7 +8,7 @@ one of those names as a keyword, the function can do without it.
 import ast
 
 from meowcade.toolchain.public import bound_names
-from meowcade.toolchain.short_names import IN_THE_IMAGE
+from meowcade.toolchain.short_names import FOR_ARGUMENTS
 
 TABLE_OFFSET = 12
 SMALL_INTEGER = 1 << 30
@@ -24,7 +24,7 @@ def free_tables(body: list[ast.stmt], keywords: set[str], public: set[ast.Functi
     stores = [node for statement in body for node in ast.walk(statement) if isinstance(node, ast.Attribute)]
     replaced = {ast.unparse(node) for node in stores if not isinstance(node.ctx, ast.Load)}
     names = [name for name, f in functions if f not in public and name not in replaced and _needs_no_table(f, keywords)]
-    memory, function = IN_THE_IMAGE[:2]  # which are arguments' names, so no global has them
+    memory, function = FOR_ARGUMENTS[:2]  # which no global has
     loop = f"for {function} in {', '.join(names)},:\n    {memory}[id({function}) + {TABLE_OFFSET}] = 0"
     code = f"from machine import mem32 as {memory}\n{loop}\ndel {memory}, {function}"
     return ast.parse(code).body if names else []

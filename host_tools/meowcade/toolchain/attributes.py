@@ -5,7 +5,7 @@ import io
 import types
 from collections.abc import Container
 
-from meowcade.toolchain.short_names import short_names
+from meowcade.toolchain.short_names import FOR_ATTRIBUTES, short_names
 
 # Any of these could be meant for one of the interpreter's own objects.
 _NATIVE_TYPES = (
@@ -29,5 +29,5 @@ def shorten_attributes(
     for name in sorted(renamed, key=lambda name: (name not in unique, -sum(name in f for f in families), name)):
         rivals = unique.union(*(group for group in families + apart if name in group))
         used = {short[rival] for rival in rivals if rival in short}
-        short[name] = next(candidate for candidate in short_names(taken) if candidate not in used)
+        short[name] = next(candidate for candidate in short_names(FOR_ATTRIBUTES, taken) if candidate not in used)
     return short

@@ -2,7 +2,6 @@
 
 import ast
 import builtins
-import itertools
 from collections.abc import Iterator, Mapping, Sequence
 
 from meowcade.toolchain.attributes import shorten_attributes
@@ -14,10 +13,9 @@ from meowcade.toolchain.public import (
     named_in_strings,
     visible_methods,
 )
-from meowcade.toolchain.short_names import short_names
+from meowcade.toolchain.short_names import FOR_GLOBALS, short_names
 
 MAKER = "create"  # a board or a game is made by a function of this name
-ARGUMENT_NAMES = 24  # the first short names are for arguments, so that they hide no global
 
 Origin = tuple[str, str]  # the module that defines a global, and its name there
 
@@ -36,6 +34,7 @@ class Names:
         self.origins = {module: _origins(module, trees) for module in trees}
         self.keywords = {node.arg for node in nodes if isinstance(node, ast.keyword) and node.arg}
         self.taken = {word for node in nodes for word in spellings(node)}
+        variables = {word for node in nodes if not isinstance(node, ast.Attribute) for word in spellings(node)}
         self._defined = {(m, node.name): node for m, tree in trees.items() for node in _definitions(tree.body)}
         self._modules = {node: m for m, tree in trees.items() for node in _definitions(list(ast.walk(tree)))}
         public = self._public(trees, interfaces)
@@ -63,7 +62,7 @@ class Names:
 
         self.spaces: dict[str, _Globals] = {}
         for (chunk, modules), own in zip(chunks.items(), methods, strict=True):
-            space = _Globals(chunk, self.taken)
+            space = _Globals(chunk, variables)
             for name, origin in self.origins[chunk].items():
                 if name in interfaces[chunk].exports or (
                     origin[0] == chunk and (name == MAKER or origin in public | entries)
@@ -159,6 +158,5 @@ class _Globals:
     def name(self, origin: Origin) -> str:
         if origin not in self._names:
             used = {*self._names.values(), *self._avoided.get(origin, ())}
-            names = itertools.islice(short_names(self._taken), ARGUMENT_NAMES, None)
-            self._names[origin] = next(name for name in names if name not in used)
+            self._names[origin] = next(name for name in short_names(FOR_GLOBALS, self._taken) if name not in used)
         return self._names[origin]

@@ -9,7 +9,7 @@ LOOK_UPS = {"getattr", "hasattr", "setattr", "delattr"}
 # Importing these gives a module no object of the interpreter's, apart from the built-in types.
 _HARMLESS = {"typing", "collections.abc", "array", "__future__"}
 # What these hand back is of a built-in type, so only the names that are asked of the module itself are theirs.
-_PLAIN = {"errno", "gc", "math", "micropython", "struct"}
+_PLAIN = {"errno", "gc", "math", "micropython", "struct", "sys"}
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,8 @@ def interface_of(tree: ast.Module, packages: tuple[str, ...]) -> Interface:
     imported |= {node.module or "" for node in nodes if isinstance(node, ast.ImportFrom) and not node.level}
     foreign = any(name.split(".")[0] not in packages for name in imported - _HARMLESS - _PLAIN)
     for node in (node for node in nodes if isinstance(node, ast.Attribute)):
-        if (holder := ast.unparse(node.value)) in _PLAIN or (foreign and holder != "self"):
+        holder = ast.unparse(node.value)
+        if re.split(r"\W", holder)[0] in _PLAIN or (foreign and holder != "self"):
             attributes.add(node.attr)
     return Interface(exports, frozenset(public), frozenset(attributes))
 

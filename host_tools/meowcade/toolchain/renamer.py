@@ -1,12 +1,11 @@
 """Rewrites a module with its linked names."""
 
 import ast
-import itertools
 from collections.abc import Iterable
 
-from meowcade.toolchain.names import ARGUMENT_NAMES, Names
+from meowcade.toolchain.names import Names
 from meowcade.toolchain.public import bound_names
-from meowcade.toolchain.short_names import short_names
+from meowcade.toolchain.short_names import FOR_ARGUMENTS
 
 
 class Renamer(ast.NodeTransformer):
@@ -88,8 +87,7 @@ class Renamer(ast.NodeTransformer):
         # Only arguments' names reach the board. Other locals just have to stay out of the way.
         self.locals = outer | {name: self._local(name) for name in bound_names(body) if name not in declared}
         self.locals = {name: new for name, new in self.locals.items() if declared.get(name) is not ast.Global}
-        fresh = itertools.islice(short_names(self.names.taken), ARGUMENT_NAMES)
-        unused = (name for name in fresh if name not in outer.values())
+        unused = (name for name in FOR_ARGUMENTS if name not in self.names.taken and name not in outer.values())
         listed = (*signature.posonlyargs, *signature.args, signature.vararg, *signature.kwonlyargs, signature.kwarg)
         for argument in filter(None, listed):
             name = argument.arg

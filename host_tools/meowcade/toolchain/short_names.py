@@ -1,12 +1,14 @@
 """The names that linking gives out.
 
-MicroPython keeps each distinct name in the heap for ever, unless its own image already has it. So we use the names of
-the Meowbit's pins and registers, which cost nothing, and which no pupil would choose. They are only names: `PA0` in
-linked code has nothing to do with that pin.
+MicroPython keeps each distinct name in the heap for ever, unless its own image already has it. So we use names that it
+has, and that no pupil would choose. They are only names: `PA0` in linked code has nothing to do with that pin.
+
+First come those that a compiled module gives by number (`static_qstr_list` in py/makeqstrdata.py). For any other, the
+loader searches all the names that it knows, which takes a Meowbit up to 0.4 ms. Then come its pins and registers.
 """
 
 import itertools
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 _MISSING_PINS = {"PA13", "PA14", "PB11"}
 _PINS = [f"P{port}{number}" for number in range(16) for port in "ABC" if f"P{port}{number}" not in _MISSING_PINS]
@@ -17,7 +19,23 @@ _REGISTERS = """
     EXTI_PR I2C_CCR I2C_CR1 I2C_CR2 I2C_SR1 I2C_SR2 I2S2EXT I2S3EXT IWDG_KR IWDG_PR IWDG_SR PWR_CSR RCC_CIR RCC_CSR
     RTC_ISR RTC_SSR RTC_WPR SPI_CR1 SPI_CR2 TIM_ARR TIM_CNT TIM_CR1 TIM_CR2 TIM_DCR TIM_EGR TIM_PSC TIM_RCR WWDG_CR
 """
-IN_THE_IMAGE = (*_PINS, *_REGISTERS.split())
+_SPECIAL_METHODS = """
+    __enter__ __exit__ __delitem__ __setitem__ __dir__ __int__ __new__ __next__ __repr__ __str__ __main__ __qualname__
+"""
+_UNLIKELY_WORDS = """
+    ArithmeticError AssertionError BaseException EOFError GeneratorExit IndentationError IndexError KeyboardInterrupt
+    LookupError OverflowError StopIteration SyntaxError SystemExit ZeroDivisionError builtins bytecode chr classmethod
+    divmod eval globals isalpha isdigit islower isspace issubclass isupper locals readline repr rindex rsplit
+    staticmethod
+"""
+_LIKELY_WORDS = """
+    NoneType any append args clear close endswith extend find format from_bytes get hash insert items iter join keys
+    little lower lstrip main pop popitem pow readinto remove replace reverse rfind rstrip sep setdefault sort split
+    startswith strip throw to_bytes upper
+"""
+FOR_ARGUMENTS = (*_SPECIAL_METHODS.split(), *_PINS[:12])  # no global has one of these, so none is hidden
+FOR_ATTRIBUTES = (*_UNLIKELY_WORDS.split(), *_PINS, *_REGISTERS.split())
+FOR_GLOBALS = (*_UNLIKELY_WORDS.split(), *_LIKELY_WORDS.split(), *_PINS[12:], *_REGISTERS.split())
 
 # Pupils' games get these. They must differ from ours, since a game sets attributes of its own on the kit's objects.
 _MORE_REGISTERS = """
@@ -39,6 +57,6 @@ _MORE_REGISTERS = """
 FOR_GAMES = tuple(_MORE_REGISTERS.split())
 
 
-def short_names(taken: Container[str]) -> Iterator[str]:
-    names = itertools.chain(IN_THE_IMAGE, (f"PZ{number}" for number in itertools.count()))
+def short_names(in_the_image: Iterable[str], taken: Container[str]) -> Iterator[str]:
+    names = itertools.chain(in_the_image, (f"PZ{number}" for number in itertools.count()))
     return (name for name in names if name not in taken)

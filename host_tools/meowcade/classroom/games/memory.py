@@ -20,7 +20,7 @@ from meowcade_firmware.kit.sprites import SMALL_POOL
 
 CONSOLE_LEAVES_BYTES = 33_400  # free when a game starts to load
 SCREENS_BYTES = 4100  # for the title, pause and game over, and the gaps between a game's blocks
-LOADED_SHARE = 1.2  # of a compiled module's size, in the heap
+LOADED_SHARE = 1.235  # of a compiled module's size, in the heap
 CODE_SHARE = 0.65  # of that, which is the code of its functions and so can leave the heap
 IDLE_BYTES = 6100  # outside the heap, which code can take at no cost to the display
 BORROWED_WORTH = 1.2  # in bytes of heap, where each of the many small functions would round up to whole blocks

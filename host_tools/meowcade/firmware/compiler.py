@@ -10,6 +10,7 @@ from pathlib import Path
 
 from meowcade.errors import MeowcadeError
 from meowcade.firmware.targets import Target
+from meowcade.toolchain.false_pointers import with_moves_swapped
 from meowcade.toolchain.file_names import with_short_names
 from meowcade.toolchain.imports import board_name, source_path
 from meowcade.toolchain.linker import link
@@ -101,4 +102,4 @@ def _cross_compile(name: str, source: str, command: list[str]) -> bytes:
         result = subprocess.run([*command, "-s", name, path], capture_output=True, text=True, check=False)
         if not path.with_suffix(".mpy").exists():
             raise MeowcadeError(f"mpy-cross refused {name}:\n{result.stdout}{result.stderr}")
-        return path.with_suffix(".mpy").read_bytes()
+        return with_moves_swapped(path.with_suffix(".mpy").read_bytes())

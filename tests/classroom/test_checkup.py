@@ -108,8 +108,10 @@ def test_a_sound_board_passes_every_check_after_one_question(rig, person, meowca
     ],
 )
 def test_another_make_of_panel_gets_the_setting_that_suits_it(rig, person, meowcade, monkeypatch, glass, expected):
+    rig.power_off()  # or it would keep the table that it took as it started
     for name, value in glass.items():
         setattr(rig.glass, name, value)
+    switch_on(rig)
     monkeypatch.setattr(examination, "LEAST_FPS", {})  # to save time
     code, said = meowcade("doctor", "--port", PORT, "--seconds", 0.1)
     assert (code, setting_on(rig)) == (0, expected), said

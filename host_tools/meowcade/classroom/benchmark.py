@@ -24,13 +24,15 @@ SCENES = (*(scene for _, _, scenes in GAME_SCENES for scene in scenes), *KIT_SCE
 HOOP_SEEDS = (8, 9, 12)  # the first with which 95% of the hoops move at every check, in all three scenes
 VENDOR_FRAMES = 10
 
-# What KittenBot's tutorials teach: a whole frame buffer, its `circle` and `SCREEN.show`, on the stock bus clock.
+# What KittenBot's tutorials teach: a whole frame buffer, its `circle` and `SCREEN.show`, with the stock bus clock
+# and wait states.
 VENDOR_CODE = """\
 import framebuf, machine, pyb, utime
 def frames_a_second(hoops, frames):
     pixels = bytearray(160 * 128 * 2)
     frame = framebuf.FrameBuffer(pixels, 160, 128, framebuf.RGB565)
     machine.mem32[0x40023808] |= 0x400
+    machine.mem8[0x40023C00] = 5
     screen = pyb.SCREEN()
     began = utime.ticks_us()
     for _ in range(frames):

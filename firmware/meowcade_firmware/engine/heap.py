@@ -4,6 +4,7 @@ import gc
 
 PLENTY = 1 << 28  # what CPython, whose heap has no set size, is said to have
 NEVER = -1
+LOADING_BYTES = 3000  # between collections. Without them, loading leaves the heap in pieces
 SNUG_BYTES = 600  # between collections, where one long gap must be left. Each takes some milliseconds
 
 

@@ -23,13 +23,13 @@ from meowcade_boards.drivers.stm32.spare import (
     STACK_BOTTOM,
     is_known_image,
 )
-from meowcade_firmware.engine.viper import as_bytes, as_words, inline, ptr8, ptr32, viper
+from meowcade_firmware.engine.heap import LOADING_BYTES, NEVER, collect_every
+from meowcade_firmware.engine.viper import as_bytes, as_words, inline, ptr8, ptr32, registers, viper
 
 # The collector's table has two bits for each block of the heap (py/gc.c).
 BLOCK_TABLE = 0x200035C8
 HEAP_START = 0x20003BF0
 BLOCK_SHIFT = 4
-BLOCKS = (STACK_BOTTOM - HEAP_START) >> BLOCK_SHIFT
 HEAD = 1  # an object starts here
 TAIL = 2  # the block goes on from the one before
 
@@ -37,6 +37,7 @@ TAIL = 2  # the block goes on from the one before
 TYPE = 0
 GLOBALS = 1
 CODE = 2
+ARGUMENT_COUNT = 3  # the byte of its bytecode that holds that (py/bc.h). A kernel's is never 0
 IMAGE_PAGE = 0x08  # the top byte of an address in the interpreter, where the types of functions are
 
 ROOM_WORDS = 6  # where each of three rooms is free from, and where it ends
@@ -49,12 +50,15 @@ def _state(table: ptr8, block: int) -> int:
 
 
 @viper
-def _move_code(owners: ptr32, rooms: ptr32, least_words: int) -> None:
+@registers("function", "place", "end")
+def _move_code(owners: ptr32, rooms: ptr32, least_words: int, least_arguments: int) -> None:
     """Finds every function whose globals are among `owners`, which end with 0, and moves its code if there is room."""
     table = as_bytes(BLOCK_TABLE)
-    for block in range(BLOCKS):
-        function = as_words(HEAP_START + (block << BLOCK_SHIFT))
-        if _state(table, block) == HEAD and function[TYPE] >> 24 == IMAGE_PAGE:
+    place = HEAP_START
+    end = STACK_BOTTOM
+    while place != end:
+        function = as_words(place)
+        if function[TYPE] >> 24 == IMAGE_PAGE and _state(table, (place - HEAP_START) >> BLOCK_SHIFT) == HEAD:
             at = 0
             while owners[at] and owners[at] != function[GLOBALS]:
                 at += 1
@@ -70,12 +74,13 @@ def _move_code(owners: ptr32, rooms: ptr32, least_words: int) -> None:
                 room = 0
                 while room < ROOM_WORDS and rooms[room] + (count << 2) > rooms[room + 1]:
                     room += 2
-                if room < ROOM_WORDS and count >= least_words:
+                if room < ROOM_WORDS and count >= least_words and as_bytes(start)[ARGUMENT_COUNT] >= least_arguments:
                     function[CODE] = rooms[room]
-                    place = as_words(rooms[room])
+                    home = as_words(rooms[room])
                     rooms[room] += count << 2
                     for word in range(count):
-                        place[word] = code[word]
+                        home[word] = code[word]
+        place += 1 << BLOCK_SHIFT
 
 
 def load_outside_heap(store: Any, display: Any, borrow: int, modules: Sequence[str], least_bytes: int) -> None:  # noqa: ANN401
@@ -96,15 +101,18 @@ def load_outside_heap(store: Any, display: Any, borrow: int, modules: Sequence[s
     )
     # These may be running, or outlast the game.
     staying = [name for name in sys.modules if not name.startswith("kit_")]
+    collect_every(NEVER)  # a module leaves next to no garbage as it loads
     for module in modules:  # each one's code leaves the heap before the next comes, which then fills its gaps
         __import__(module)
-        gc.collect()
-        _move_loaded(staying, rooms, least_bytes)
-    _move_loaded(staying, rooms, 0)
+        # What has set up the module and its classes is garbage by now, and takes no arguments. So it is passed over,
+        # which is quicker than a collection first.
+        _move_loaded(staying, rooms, least_bytes, 1)
+    _move_loaded(staying, rooms, 0, 0)
+    collect_every(LOADING_BYTES)
 
 
-def _move_loaded(staying: list[str], rooms: "array[int]", least_bytes: int) -> None:
+def _move_loaded(staying: list[str], rooms: "array[int]", least_bytes: int, least_arguments: int) -> None:
     if max(rooms[1] - rooms[0], rooms[3] - rooms[2], rooms[5] - rooms[4]) >= max(FULL_BYTES, least_bytes):
         owners = [mem32[id(sys.modules[name]) + 4 * GLOBALS] for name in sys.modules if name not in staying]
-        _move_code(array("i", owners + [0]), rooms, least_bytes >> 2)
-        gc.collect()
+        _move_code(array("i", owners + [0]), rooms, least_bytes >> 2, least_arguments)
+    gc.collect()

@@ -1,8 +1,6 @@
 """Prints how long flashing takes. Given a folder, it also saves there the pictures of the teacher's guide."""
 
-import os
 import random
-import subprocess
 import sys
 import tempfile
 import time
@@ -12,13 +10,11 @@ from unittest import mock
 TESTS = Path(__file__).parents[1] / "tests"
 sys.path[:0] = [str(TESTS), str(TESTS / "rig")]
 
-from meowcade.classroom.choices import Choices, pupil_game, pupil_games
+from meowcade.classroom.choices import Choices, pupil_games
 from meowcade.classroom.collect import read_board
 from meowcade.classroom.flasher import Classroom
 from meowcade.classroom.install import Order, flash_board
-from meowcade.classroom.send import lines_from, send_game
 from meowcade.devices import start_program
-from meowcade.devices.connection import Connection
 from support.badge import EXAMPLES, LESSONS
 from support.fake_device import FakeDevice, attached
 from support.served import fresh_firmware, shipping
@@ -59,35 +55,6 @@ def on_the_rig(backups, pictures):
         board.screenshot(pictures / "self-test.png", 2)
 
 
-def sending(backups):
-    """The rig's time from the PC's first byte to the end of the game's file, and the PC's own before that."""
-    board = rig_holding()
-    with wired(board):
-        flash_board(PORT, Order(backups), lambda *_: None)
-    for name in LESSONS:
-        path = backups / f"{name}.py"
-        source = (EXAMPLES / path.name).read_bytes() + b"\nprint('loaded')\n"
-        board.run_for(3000)
-        began_ms = board.ms
-        with wired(board), Connection(PORT) as connection:
-            for label in "send", "a later save, with --watch, of":
-                path.write_bytes(source + f"# {label}".encode())
-                send_game(connection, game := pupil_game(path), backups, replacing=True)
-                sent_ms = board.ms
-                assert next(filter(None, lines_from(connection))) == "loaded"
-                print(
-                    f"{label} {path.name}, {len(game.game.packed):,} bytes: on the board in "
-                    f"{sent_ms - began_ms:.0f} ms, and its last line run in {board.ms - began_ms:.0f} ms"
-                )
-                if label == "send":
-                    board.run_for(1000)
-                    began_ms = board.ms
-                    connection.interrupt()
-    began_s = resource_s()
-    subprocess.run([sys.executable, "-m", "meowcade", "send", path, "--port", backups / "none"], capture_output=True)
-    print(f"send, the PC's processor until it opens the port: {1000 * (resource_s() - began_s):.0f} ms")
-
-
 def a_class(backups):
     """Forty games as long as the lessons."""
     (folder := backups / "class").mkdir()
@@ -108,10 +75,6 @@ def a_class(backups):
         print(f"collect of 40 games: {board.ms - began_ms:.0f} ms")
 
 
-def resource_s():
-    return os.times().children_user + os.times().children_system
-
-
 def on_fakes(backups):
     """In real time, against boards that pause as long as the rig does."""
     for count in 1, 30:
@@ -128,6 +91,5 @@ if __name__ == "__main__":
     print(f"{len(files)} files, {sum(map(len, files.values())):,} bytes")
     with tempfile.TemporaryDirectory() as folder, shipping(files):
         on_the_rig(Path(folder), Path(sys.argv[1]) if sys.argv[1:] else None)
-        sending(Path(folder))
         a_class(Path(folder))
         on_fakes(Path(folder))

@@ -1,16 +1,13 @@
 """The programs that a board can run. Each is loaded only when asked for: together they would not fit the heap."""
 
 import sys
-from typing import TYPE_CHECKING
+from typing import Any
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.crash import guarded
-from meowcade_firmware.engine.heap import PLENTY, collect_every, free_bytes
+from meowcade_firmware.engine.heap import LOADING_BYTES, PLENTY, collect_every, free_bytes
 
-if TYPE_CHECKING:
-    from meowcade_firmware.console.session import Chosen
-
-LOADING_BYTES = 3000  # without collections meanwhile, loading leaves the heap in pieces
+SPARE_MODULES = 24  # a game with most of the kit loads that many
 
 
 def study(board: Board) -> None:
@@ -56,16 +53,14 @@ def _done(board: Board) -> None:
     show_done(board)
 
 
-def console(board: Board, game: str | None = None, at_once: bool = False, chosen: "Chosen | None" = None) -> None:
-    """The menu, or first the game of that name, with its title unless `at_once`. It ends only on an error.
-
-    A PC that has just read the store gives `chosen`, and the game then starts without the menu's code being loaded.
-    """
-    guarded(board, lambda board: _console(board, game, at_once, chosen))
+def console(board: Board, game: str | None = None, at_once: bool = False) -> None:
+    """The menu, or first the game of that name, with its title unless `at_once`. It ends only on an error."""
+    guarded(board, lambda board: _console(board, game, at_once))
 
 
-def _console(board: Board, game: str | None, at_once: bool, chosen: "Chosen | None") -> None:
+def _console(board: Board, game: str | None, at_once: bool) -> None:
     collect_every(LOADING_BYTES)
+    _make_room_for_modules()
     try:
         from meowcade_firmware.console.session import Console
 
@@ -73,15 +68,25 @@ def _console(board: Board, game: str | None, at_once: bool, chosen: "Chosen | No
     finally:
         _finish_start(board, game is None)
     _free_programs()
-    Console(board, chosen).run(game, at_once)
+    Console(board).run(game, at_once)
+
+
+def _make_room_for_modules() -> None:
+    """The table of modules keeps its size. Grown by a game, it would lie in the middle of the next one's room."""
+    modules: dict[Any, Any] = sys.modules
+    for key in range(SPARE_MODULES):
+        modules[key] = None
+    for key in range(SPARE_MODULES):
+        del modules[key]
 
 
 def _free_programs() -> None:
     """A board is reset before its next program, and games need the room."""
     global study, self_test, calibrate, done, _done, console, _console, bench, _bench, _finish_start, _free_programs
+    global _make_room_for_modules
     if free_bytes(False) != PLENTY:
         study = self_test = calibrate = done = _done = console = _console = bench = _bench = None  # type: ignore
-        _finish_start = _free_programs = None  # type: ignore
+        _finish_start = _make_room_for_modules = _free_programs = None  # type: ignore
 
 
 def _finish_start(board: Board, may_ask: bool) -> None:

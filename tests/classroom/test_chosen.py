@@ -1,13 +1,17 @@
 """What `send` tells the console about a game is what the console would have read for itself."""
 
+import io
+from types import SimpleNamespace
+
 import pytest
 
 from meowcade.classroom.library import Library
 from meowcade.classroom.saves import Files
-from meowcade.classroom.send import _chosen
+from meowcade.classroom.send import _play_code
 from meowcade.classroom.stored_games import StoredGame
 from meowcade_boards.drivers.file_store import FileStore
 from meowcade_firmware.console.between_games import choose_game
+from meowcade_firmware.console.receiving import receive_game
 from meowcade_firmware.console.session import Console
 from meowcade_sim.board import create
 
@@ -26,7 +30,10 @@ def test_the_console_is_set_up_alike(silent, sound_on, entries, tmp_path):
         (tmp_path / name).write_bytes(data)
     with create(paced=False, folder=tmp_path) as board:
         board.store = FileStore(str(tmp_path))
-        told, reading = Console(board, _chosen(Library(Files(files)), card.name)), Console(board)
+        sent = io.BytesIO(_play_code(Library(Files(files)), card.name).encode() + b"\x04")
+        board.port = SimpleNamespace(read=sent.readinto)
+        told, reading = Console(board), Console(board)
+        receive_game(told)
         reading.wanted = card.name
         choose_game(reading)
         board.store.close()

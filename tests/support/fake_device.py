@@ -297,7 +297,7 @@ class FakeDevice:
         self._come_back(b"disable_usb_drive" not in self.files.get("boot.py", b""))
         self._reset()
 
-    def _console(self, _, game=None, at_once=False, chosen=None):
+    def _console(self, _, game=None, at_once=False):
         self.launched.append(game)
         self._send(self.says)
         self._be_busy()

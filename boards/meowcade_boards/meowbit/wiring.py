@@ -51,6 +51,10 @@ class Meowbit(Board):
         self.store.cache_lent = False  # type: ignore[attr-defined]
         self.display.end_lasting()  # type: ignore[attr-defined]
 
+    def reread_store(self) -> None:
+        os.sync()
+        self.store.saves[0] = 0  # type: ignore[attr-defined]
+
     def open_tilt(self) -> Tilt:
         self.display.wait()
         from meowcade_boards.meowbit.extras import meowbit_tilt

@@ -5,12 +5,13 @@ import sys
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
+from meowcade_firmware.console.receiving import BELL
 from meowcade_firmware.console.settings import CARD_FILE, CARD_KIND
 from meowcade_firmware.engine.board import MENU, NO_STAMP, A, B, Board
 from meowcade_firmware.engine.drawing.canvas import Canvas
 from meowcade_firmware.engine.drawing.palette import PALETTE
 from meowcade_firmware.engine.game import Kit
-from meowcade_firmware.engine.heap import NEVER, collect_every
+from meowcade_firmware.engine.heap import LOADING_BYTES, NEVER, collect_every
 from meowcade_firmware.engine.lock import alloc_emergency_exception_buf
 from meowcade_firmware.engine.loop import Loop
 from meowcade_firmware.engine.random import Random
@@ -22,12 +23,9 @@ if TYPE_CHECKING:
 
     # A screen is a generator: each tick it reads `pressed`, describes a frame in the canvas `showing`, and yields.
     Screen = Iterator[None]
-    # What `choose_game` would read from the store: the card's line, `silent`, `saved`, the volume, `best`, `to_beat`.
-    Chosen = tuple[str, bool, int, int, int, int]
 
 GAMES_COLOUR_BYTES = 3 * 16  # of its own palette, which a game keeps under the console's panels
 
-LOADING_BYTES = 3000
 ERROR_BYTES = 128  # kept aside, so that an error has its line even when the heap is full
 
 _SILENCE = (0, 1)
@@ -38,7 +36,7 @@ _UNLOADED = ("console", "drivers", "engine", "games", "kit", "meowbit", "pack", 
 class Console(Kit):
     """It is the kit of its games."""
 
-    def __init__(self, board: Board, chosen: "Chosen | None" = None) -> None:
+    def __init__(self, board: Board) -> None:
         Kit.__init__(self, board, Sound(board.buzzer), Random())
         self.loop = Loop(board.clock)
         self.game: Game | None = None
@@ -48,6 +46,7 @@ class Console(Kit):
         self.slow = False  # the game has given up on its pace, so this frame is not cut
         self.pressed = 0
         self.missed = 0  # presses that were read in the middle of a long step
+        self.heard = bytearray(1)  # from the PC
         self.card: list[str] = []  # the game last chosen
         self.wanted: str | None = None  # the game to open in place of the first menu
         self.silent = False  # the teacher has turned the sound off
@@ -65,11 +64,17 @@ class Console(Kit):
         self.compiler: Callable[[str], Any] | None = None
         self.warn: Callable[[str], Any] = len
         alloc_emergency_exception_buf(ERROR_BYTES)
-        if chosen:
-            card, self.silent, self.saved, volume, self.best, self.to_beat = chosen
-            self.card = card.split("\t")
-            self.sound.volume = self.sound.music_volume = volume
-            self.kept = self.saved, volume
+
+        def take_exit() -> "Screen":
+            """What closes a generator is in the interpreter's image, and takes no traceback. So it needs no heap."""
+            try:
+                yield
+            except GeneratorExit as error:
+                self.rung = error  # raised when the PC rings
+
+        taker = take_exit()
+        next(taker)
+        taker.close()  # type: ignore[attr-defined]
         if sys.implementation.name != "cpython":  # a board has one console until its reset, and games need the room
             Console.__init__ = Kit.__init__ = Canvas.overflows = None  # type: ignore
 
@@ -77,21 +82,26 @@ class Console(Kit):
         """With `at_once`, the wanted game starts without its title."""
         self.wanted = wanted
         self.playing = at_once
-        choosing = not self.card
+        choosing = True
         while True:
-            if choosing:
-                self.visit(_choose_game)
-            choosing = True
-            _keep(self)
-            if self.initials:
-                continue
-            _start_afresh(self)
-            self.visit(_run_game)
-            self.board.end_lasting()
-            _keep(self)
-            if self.error:  # only now, since the game may have filled the heap
-                self.visit(_show_game_error)
-            _start_afresh(self)
+            try:
+                if choosing:
+                    self.visit(_choose_game)
+                choosing = True
+                _keep(self)
+                if self.initials:
+                    continue
+                _start_afresh(self)
+                self.visit(_run_game)
+                self.board.end_lasting()
+                _keep(self)
+                if self.error:  # only now, since the game may have filled the heap
+                    self.visit(_show_game_error)
+                _start_afresh(self)
+            except GeneratorExit:
+                self.board.end_lasting()
+                self.visit(_receive_game)
+                choosing = not self.playing
 
     def visit(self, part: Callable[["Console"], None]) -> None:
         """Runs a part of the program, then unloads whatever it loaded."""
@@ -124,6 +134,9 @@ class Console(Kit):
         self.board.display.wait()
 
     def tick(self) -> bool:
+        while self.board.port.read(self.heard):
+            if self.heard[0] == BELL:
+                raise self.rung
         buttons = self.board.buttons
         self.sound.tick()
         buttons.poll()
@@ -171,6 +184,12 @@ def _choose_game(console: Console) -> None:
     from meowcade_firmware.console.between_games import choose_game
 
     choose_game(console)
+
+
+def _receive_game(console: Console) -> None:
+    from meowcade_firmware.console.receiving import receive_game
+
+    receive_game(console)
 
 
 def _run_game(console: Console) -> None:

@@ -4,7 +4,6 @@ import codecs
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from meowcade.classroom import usb_drive
 from meowcade.classroom.cards import Card
@@ -21,9 +20,6 @@ from meowcade.firmware.startup import launch_code
 from meowcade_firmware.console.records import TABLE_ENTRIES
 from meowcade_firmware.console.settings import CARD_FILE, SETTINGS_PAGE
 
-if TYPE_CHECKING:
-    from meowcade_firmware.console.session import Chosen
-
 LONGEST_LINE = 2000
 
 
@@ -38,27 +34,33 @@ def send_game(
     if not sent:
         from meowcade.classroom.install import Order, install
 
+        connection.leave_console()
         report, cards = install(connection, Order(backups, choices), lambda *_: None)
-        sent = cards[0], [report], None
-    card, said, chosen = sent
-    connection.soft_reset()
-    connection.repl.start(launch_code(connection.identity.model.name, "console", f"{card.name!r},True,{chosen!r}"))
+        sent = cards[0], [report], ""
+    card, said, play_code = sent
+    if connection.in_console:
+        connection.repl.start(play_code)
+    else:
+        connection.soft_reset()
+        connection.repl.start(launch_code(connection.identity.model.name, "console", f"{card.name!r},True"))
     return card, said
 
 
-def _chosen(library: Library, name: str) -> "Chosen":
+def _play_code(library: Library, name: str) -> str:
+    """For a console that is running: see `console/receiving.py` in the firmware."""
     card = next(card for card in library.cards if card.name == name)
     records, line = library.records, "\t".join(card[: CARD_FILE + 1])
     volume = 100 * (records.sound_on and not library.silent)
     best, to_beat = (records.score(name, place) for place in (0, TABLE_ENTRIES - 1))
-    return line, library.silent, records.value(name), volume, best, to_beat
+    return f"play{line, library.silent, records.value(name), volume, best, to_beat}"
 
 
-def _send_in_place(connection: Connection, choices: Choices) -> "tuple[Card, list[str], Chosen | None] | None":
+def _send_in_place(connection: Connection, choices: Choices) -> tuple[Card, list[str], str] | None:
     """None where that could harm something else, so that a backup must come first."""
     if connection.identity.implementation == CIRCUITPYTHON or usb_drive.is_exposed(connection):
         return None
-    connection.soft_reset()
+    if not connection.in_console:
+        connection.soft_reset()
     storage: Storage = (
         SectorStorage(Chip(connection)) if connection.identity.is_kittenbot else FileStorage(Disk(connection))
     )
@@ -68,7 +70,7 @@ def _send_in_place(connection: Connection, choices: Choices) -> "tuple[Card, lis
             said, cards = choices.apply(library)
             if not storage.lacking(library):
                 storage.store(library)
-                return cards[0], said, _chosen(library, cards[0].name)
+                return cards[0], said, _play_code(library, cards[0].name)
     return None
 
 

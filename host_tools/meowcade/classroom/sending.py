@@ -64,14 +64,14 @@ class Sending:
             self._send(connection, game, "Save it to send it again. Ctrl-C ends this.")
             while self._follow(connection, saves.changed):
                 game = self.prepare(self.path)
-                connection.interrupt()
+                connection.interrupt(gently=True)
                 self._send(connection, game, "")
 
     def _connect(self, find_port: Callable[[], str]) -> tuple[Connection, PupilGame]:
         """The game is prepared while the board is awaited. One that is refused leaves the board playing."""
         game = cache(lambda: self.prepare(self.path))
         try:
-            return Connection(find_port(), meanwhile=game), game()
+            return Connection(find_port(), meanwhile=game, gently=True), game()
         except MeowcadeError:
             if not game.cache_info().misses:
                 game()  # what is wrong with it is told first

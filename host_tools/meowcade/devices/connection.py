@@ -84,14 +84,15 @@ class Identity:
 
 
 class Connection:
-    def __init__(self, port: str, patience_s: float | None = None, meanwhile: Callable[[], object] = tuple) -> None:
+    def __init__(
+        self, port: str, patience_s: float | None = None, meanwhile: Callable[[], object] = tuple, gently: bool = False
+    ) -> None:
         """`meanwhile` is called before the board is stopped, in time that would be spent waiting for it."""
         self.port = port
         self.repl = Repl(open_port(port, BUSY_PATIENCE_S if patience_s is None else patience_s))
         try:
             refuse_if_in_run(self.repl.port, meanwhile)
-            self._get_in()
-            self.identity = self._identify()
+            self.interrupt(gently)
         except BaseException:
             self.close()
             raise
@@ -141,10 +142,21 @@ class Connection:
         if self._identify() != self.identity:
             raise MeowcadeError(f"Another board has taken the place of the one on {port}. Run the same command again.")
 
-    def interrupt(self) -> None:
-        """Stops a program that was started through this connection."""
-        self._get_in()
-        self._identify()
+    def interrupt(self, gently: bool = False) -> None:
+        """Stops the board's program. With `gently`, a Meowbit's console only closes its game, and runs our code itself.
+
+        It is then `in_console` until it is reset or resumed, and goes back to its menu if it hears nothing for a while.
+        """
+        self.in_console = gently and self.repl.ring()
+        if not self.in_console:
+            self._get_in()
+        self.identity = self._identify()
+        if not self.identity.is_kittenbot:
+            self.leave_console()
+
+    def leave_console(self) -> None:
+        if self.in_console:
+            self.interrupt()
 
     def installed_build(self) -> str | None:
         """The ID of the Meowcade firmware on the board. An unfinished install has none."""
@@ -155,11 +167,13 @@ class Connection:
         return text if re.fullmatch(r"[\w.]+\+[0-9a-f]+", text) else None
 
     def soft_reset(self) -> None:
+        self.leave_console()
         self._wait_until_a_is_up()
         self.repl.soft_reset()
 
     def resume(self) -> None:
         """Starts the board's own main program afresh, and lets go of the port."""
+        self.leave_console()
         self._wait_until_a_is_up()
         with self.repl.explained():
             self.repl.port.write(b"\r\x02\x04")
@@ -177,8 +191,10 @@ class Connection:
             self.repl.enter(MENDED_PATIENCE_S)
 
     def _identify(self) -> Identity:
-        self.repl.run(FREE_THE_HEAP)
-        implementation, machine, version, unique_id = self.repl.value(FREE_THE_BUS + IDENTIFY)
+        if not self.in_console:
+            self.repl.run(FREE_THE_HEAP)
+        first = "import sys\n" if self.in_console else FREE_THE_BUS
+        implementation, machine, version, unique_id = self.repl.value(first + IDENTIFY)
         model = model_of(machine)
         if model is None:
             with self.repl.explained():

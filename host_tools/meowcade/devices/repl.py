@@ -15,6 +15,7 @@ from mpremote.transport_serial import SerialTransport
 
 from meowcade.devices.ports import PORT_ERRORS
 from meowcade.errors import MeowcadeError
+from meowcade_firmware.console.receiving import BELL, GREETING
 
 RAW_PROMPT = b"raw REPL; CTRL-B to exit\r\n"
 LINK_ERRORS: tuple[type[Exception], ...] = (TransportError, *PORT_ERRORS)
@@ -23,6 +24,7 @@ SILENCE_TIMEOUT_S = 10.0
 LONGEST_REPLY_S = 120.0
 REBOOT_PATIENCE_S = 5.0
 FIRST_ATTEMPT_S = 0.25
+RING_PATIENCE_S = 0.4
 MOST_UNANSWERED_BYTES = 1000  # a Meowbit drops what overflows its 1 KB ring
 
 # Each board has a thread, and before Python 3.11.8 two that build syntax trees at once can fail (CPython's gh-106905).
@@ -85,6 +87,12 @@ class Repl(SerialTransport):  # type: ignore[misc]
             f"The board on {self.device_name} does not answer. Switch it off and on without holding any button, "
             "wait five seconds and try again. If it still does not, run `meowcade doctor`."
         )
+
+    def ring(self) -> bool:
+        """Asks a running console to stand in for the REPL. False if none does."""
+        with self.explained():
+            self.port.write(bytes([BELL]))
+            return self._skip_to(GREETING.encode(), RING_PATIENCE_S) and self._in_step()
 
     def run(self, code: str) -> bytes:
         """Runs code and returns what it printed."""

@@ -1,11 +1,16 @@
 """The programs that a board can run. Each is loaded only when asked for: together they would not fit the heap."""
 
 import sys
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from meowcade_firmware.engine.board import Board
 from meowcade_firmware.engine.crash import guarded
 from meowcade_firmware.engine.heap import LOADING_BYTES, PLENTY, collect_every, free_bytes
+
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from meowcade_firmware.console.session import Console
 
 SPARE_MODULES = 24  # a game with most of the kit loads that many
 
@@ -42,23 +47,27 @@ def _bench(board: Board, scene: str, seed: int, ticks: int) -> None:
 
 def done(board: Board) -> None:
     """Says that flashing has ended, then opens the menu."""
-    if guarded(board, _done):
-        console(board)
+    guarded(board, lambda board: _console(board, None, False, _done))
 
 
-def _done(board: Board) -> None:
+def _done(console: "Console") -> None:
     from meowcade_firmware.tools.done import show_done
 
     sys.modules.pop("tools_done", None)
-    show_done(board)
+    show_done(console.board)
 
 
 def console(board: Board, game: str | None = None, at_once: bool = False) -> None:
     """The menu, or first the game of that name, with its title unless `at_once`. It ends only on an error."""
-    guarded(board, lambda board: _console(board, game, at_once))
+    guarded(board, lambda board: _console(board, game, at_once, None if game else _ask))
 
 
-def _console(board: Board, game: str | None, at_once: bool) -> None:
+def _ask(console: "Console") -> None:
+    if console.board.question:
+        console.board.question(None)
+
+
+def _console(board: Board, game: str | None, at_once: bool, first: "Callable[[Console], None] | None") -> None:
     collect_every(LOADING_BYTES)
     _make_room_for_modules()
     try:
@@ -66,9 +75,15 @@ def _console(board: Board, game: str | None, at_once: bool) -> None:
 
         board.forget_names()
     finally:
-        _finish_start(board, game is None)
+        if board.waking:
+            board.waking()
+    board.waking = None
     _free_programs()
-    Console(board).run(game, at_once)
+    console = Console(board)
+    if first:  # only now, or what stays would lie among its garbage, and split the room that games need
+        console.visit(first)
+    first = board.question = None
+    console.run(game, at_once)
 
 
 def _make_room_for_modules() -> None:
@@ -82,16 +97,8 @@ def _make_room_for_modules() -> None:
 
 def _free_programs() -> None:
     """A board is reset before its next program, and games need the room."""
-    global study, self_test, calibrate, done, _done, console, _console, bench, _bench, _finish_start, _free_programs
-    global _make_room_for_modules
+    global study, self_test, calibrate, done, _done, console, _ask, _console, bench, _bench
+    global _make_room_for_modules, _free_programs
     if free_bytes(False) != PLENTY:
-        study = self_test = calibrate = done = _done = console = _console = bench = _bench = None  # type: ignore
-        _finish_start = _make_room_for_modules = _free_programs = None  # type: ignore
-
-
-def _finish_start(board: Board, may_ask: bool) -> None:
-    if board.waking:
-        board.waking()
-    if board.question and may_ask:
-        board.question(None)
-    board.waking = board.question = None
+        study = self_test = calibrate = done = _done = console = _ask = _console = bench = _bench = None  # type: ignore
+        _make_room_for_modules = _free_programs = None  # type: ignore

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 
 import pyb
 from machine import Pin, mem8, mem32
+from micropython import stack_use
 from uctypes import addressof
 
 from meowcade_boards.drivers.pin_buttons import PinButtons
@@ -20,13 +21,14 @@ from meowcade_boards.drivers.stm32.basics import (
 )
 from meowcade_boards.drivers.stm32.display import Stm32Display
 from meowcade_boards.drivers.stm32.idle_cache import idle_words
-from meowcade_boards.drivers.stm32.spare import is_known_image
+from meowcade_boards.drivers.stm32.spare import SPARE_BYTES, STACK_BOTTOM, STACK_BYTES, is_known_image
 from meowcade_boards.drivers.stm32.store import Stm32Store
 from meowcade_boards.drivers.stm32.unloading import PASSING_POOL_BYTES, clear_globals, empty_pool, start_pool
 from meowcade_firmware.engine.board import Board, Lights, Tilt
 from meowcade_firmware.engine.drawing.canvas import Canvas
 from meowcade_firmware.engine.drawing.palette import PALETTE
 from meowcade_firmware.engine.drawing.screen import Screen
+from meowcade_firmware.engine.viper import as_words, viper
 
 
 class Meowbit(Board):
@@ -50,6 +52,13 @@ class Meowbit(Board):
     def end_lasting(self) -> None:
         self.store.cache_lent = False  # type: ignore[attr-defined]
         self.display.end_lasting()  # type: ignore[attr-defined]
+
+    @viper
+    def wipe_stack(self) -> None:
+        """Asked from here, the interpreter gives a depth that is beyond this kernel's own words."""
+        end = STACK_BOTTOM + STACK_BYTES - int(self.stack_use())  # type: ignore[attr-defined]
+        for address in range(STACK_BOTTOM + SPARE_BYTES, end, 4):
+            as_words(address)[0] = 0
 
     def reread_store(self) -> None:
         os.sync()
@@ -121,6 +130,9 @@ def create(panel: bytes = b"", program: str = "") -> Board:
     if program and is_known_image:
         board.forget_names = forget_names
         board.empty_module = empty_module
+        board.stack_use = stack_use  # type: ignore[attr-defined]
+    else:
+        Meowbit.wipe_stack = int  # type: ignore
     if not panel and (program == "done" or (program == "console" and is_dark())):
         board.question = question
     if program == "console":

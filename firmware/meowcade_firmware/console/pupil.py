@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, Protocol
 
 from meowcade_firmware.console.prepared import DRAWS_EVERY_STEP, HAS_CREATE, PLAYS_ONCE, QUICK_CROWDS
 from meowcade_firmware.engine.board import after_us, elapsed_us
-from meowcade_firmware.engine.heap import SNUG_BYTES, collect_every
+from meowcade_firmware.engine.heap import LOADING_BYTES, collect_every
 from meowcade_firmware.engine.lock import heap_lock, heap_unlock, locked
 from meowcade_firmware.engine.loop import TICK_US
 from meowcade_firmware.engine.viper import public
@@ -69,7 +69,7 @@ class OwnGame:
             self.owners[0].saved = self.console.saved  # the run behind the title must not count
         gc.collect()
         if self.flags & QUICK_CROWDS:
-            collect_every(SNUG_BYTES)
+            collect_every(LOADING_BYTES)
         names.update(self.given)
         for index in range(len(self.pieces)):
             exec(self.pieces[index], names)

@@ -85,6 +85,7 @@ class Console(Kit):
         choosing = True
         while True:
             try:
+                self.board.wipe_stack()
                 if choosing:
                     self.visit(_choose_game)
                 choosing = True
@@ -92,6 +93,7 @@ class Console(Kit):
                 if self.initials:
                     continue
                 _start_afresh(self)
+                self.board.wipe_stack()
                 self.visit(_run_game)
                 self.board.end_lasting()
                 _keep(self)

@@ -174,6 +174,8 @@ class Board:
     empty_module: Callable[[object], object] = bool
     # Gives a pupil's game some of the display's heap, until `end_lasting`.
     make_room: Callable[[], object] = int
+    # Clears the stack below its caller. The collector takes any word there for a pointer, and calls leave many behind.
+    wipe_stack: Callable[[], object] = int
     # Call it once the PC has written to the store's files, and before anything is drawn.
     reread_store: Callable[[], object] = int
 

@@ -30,10 +30,13 @@ def read_map(level: "TileMap", rows: str | list[str], tiles: "dict[str, Picture]
     if not 0 < max(level.width, level.height) <= FARTHEST_PIXELS:
         raise problem(BAD_MAP)
     level._cells = bytearray(level._columns * (bottom - top))
+    dots_are_walls = "." in level._walls
     for row, line in enumerate(_lines(rows)):
-        for column, letter in enumerate(line[margin:]):
-            if letter != "." or "." in level._walls:
-                level._cells[(row - top) * level._columns + column] = level._kind(letter)
+        cell = (row - top) * level._columns
+        for letter in line[margin:]:  # `enumerate` would leave a tuple of garbage for each
+            if letter != "." or dots_are_walls:
+                level._cells[cell] = level._kind(letter)
+            cell += 1
 
 
 def place_sprites(level: "TileMap", letter: str, sprites: "Sprite | Pool") -> None:

@@ -4,7 +4,9 @@ from collections.abc import Sequence
 
 from meowcade_firmware.engine.drawing.sprites import LARGEST_SIDE, PICTURE_HEAD
 
-_COLOURS = ".123456789abcdef"
+_COLOURS = "0123456789abcdef"
+_CODE_OF_0 = 48
+_CODE_OF_A = 97
 
 
 def pack(rows: Sequence[Sequence[int]]) -> bytes:
@@ -35,9 +37,10 @@ def pack_text(text: str) -> bytes:
     """Each line is a row: `.` or 0 is transparent, and 1 to 9 then a to f are colours. Spaces mean nothing."""
     rows = []
     for line in text.strip().split("\n"):
-        marks = "".join(line.split()).lower().replace("0", ".")
-        for mark in marks:
-            if mark not in _COLOURS:
-                raise ValueError("A picture is drawn with . and 1 to 9 and a to f, but this one has %s in it." % mark)
-        rows.append(bytes(map(_COLOURS.find, marks)))
+        marks = "".join(line.split()).lower().replace(".", "0")
+        wrong = marks.strip(_COLOURS)
+        if wrong:
+            raise ValueError("A picture is drawn with . and 1 to 9 and a to f, but this one has %s in it." % wrong[0])
+        # As bytes, since a board searches all its names for each letter that it takes from a string.
+        rows.append(bytes(code - (_CODE_OF_0 if code < _CODE_OF_A else _CODE_OF_A - 10) for code in marks.encode()))
     return pack(rows)

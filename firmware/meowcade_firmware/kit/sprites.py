@@ -65,7 +65,8 @@ def _copy_slot(pool: ptr32, at: int, source: ptr32, start: int) -> None:
         pool[at + word] = source[start + word]
 
 
-def _pool_words(count: int) -> "array[int]":
+def ready_words(count: int) -> "array[int]":
+    """Zeros, in one of `World.arrays` if the PC has foreseen the need."""
     for index, ready in enumerate(world._unused):
         if len(ready) == count:
             for at in range(count):
@@ -134,7 +135,7 @@ class Pool(Body):
         size = counted(size, 1, LARGEST_POOL + 1)
         if not 0 < size <= LARGEST_POOL:
             raise problem(BAD_POOL_SIZE)
-        self._words = _pool_words(FIRST_SLOT + size * SLOT_WORDS)
+        self._words = ready_words(FIRST_SLOT + size * SLOT_WORDS)
         self._words[MODEL] = ALIVE | ADDED
         if size > SMALL_POOL:
             pictures.wait()

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from meowcade_firmware.engine.drawing.canvas import COLOUR_SHIFT, HEIGHT, HEIGHT_SHIFT, SPRITES, WIDTH, WIDTH_SHIFT
 from meowcade_firmware.engine.drawing.sprites import FIRST_SPOT, SPOTS_END, SPOTS_TALLEST, spot_top
 from meowcade_firmware.engine.pool import words
+from meowcade_firmware.engine.viper import inline
 from meowcade_firmware.kit.layout import (
     CAMERA_X,
     CAMERA_Y,
@@ -25,7 +26,7 @@ from meowcade_firmware.kit.layout import (
 from meowcade_firmware.kit.motion import KEEP_IN, MOVE, advance
 from meowcade_firmware.kit.pictures import add_shape, pictures, problem
 from meowcade_firmware.kit.problems import BAD_LETTER, BAD_TILES
-from meowcade_firmware.kit.sprites import Pool
+from meowcade_firmware.kit.sprites import Pool, ready_words
 from meowcade_firmware.kit.tile_kernels import (
     KIND_MASK,
     WALL,
@@ -47,6 +48,12 @@ EMPTY = "."
 LEAST_SIDE = 4
 USUAL_SIDE = 16
 _WHOLE_ROWS = SPRITES | (TILE_SPOTS << COLOUR_SHIFT) | (WIDTH << WIDTH_SHIFT)
+
+
+@inline
+def spot_words(side: int) -> int:
+    """For as many tiles as can show at once."""
+    return FIRST_SPOT + ((WIDTH - 2) // side + 2) * ((HEIGHT - 2) // side + 2)
 
 
 class TileMap:
@@ -98,7 +105,7 @@ class TileMap:
         if world._tiles and world._tiles._side == side:  # by now the heap may have no gap so large
             self._spots = world._tiles._spots
         else:
-            self._spots = words(FIRST_SPOT + ((WIDTH - 2) // side + 2) * ((HEIGHT - 2) // side + 2))
+            self._spots = ready_words(spot_words(side))
         self._spots[SPOTS_TALLEST] = side
 
     def _cell(self, x: float, y: float) -> int:

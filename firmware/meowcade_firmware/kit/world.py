@@ -94,7 +94,7 @@ class Game:
 class World:
     """The console's side of the kit. There is one, called `world`."""
 
-    # For the single sprites, for each pool, and for the spots. The kit leaves no large gaps, so they come first.
+    # For the single sprites, each pool, a tile map, and the spots. The kit leaves no large gaps, so they come first.
     arrays = [words(FIRST_SLOT + SLOT_WORDS), words(FIRST_SPOT)]  # noqa: RUF012
 
     def begin(self, kit: "Kit", canvas: Canvas, warn: Callable[[str], None]) -> None:

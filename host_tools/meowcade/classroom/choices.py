@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from meowcade.classroom.cards import BUILT_IN, PUPIL, Card, built_in_card, card_name, card_title
 from meowcade.classroom.library import Library, owned_title
@@ -14,6 +15,9 @@ from meowcade.classroom.origins import origin_of
 from meowcade.classroom.stored_games import StoredGame
 from meowcade.errors import MeowcadeError
 from meowcade_firmware.console.settings import MOST_CARDS
+
+if TYPE_CHECKING:
+    from meowcade.classroom.games.prepare import PreparedGame
 
 MOST_NAME_CHARACTERS = 16
 MENU = "menu"  # in place of a game to start
@@ -163,16 +167,21 @@ def pupil_games(paths: Sequence[Path]) -> list[PupilGame]:
 def tried_game(path: Path) -> PupilGame:
     """Refuses whatever `meowcade check` does, for which the game is played on this PC."""
     from meowcade.classroom.games.checking import check_game  # slow to import
+    from meowcade.classroom.games.prepare import prepare_file
 
-    game = pupil_game(path)
-    check_game(path)
-    return game
+    prepared = prepare_file(path)
+    check_game(path, prepared)
+    return _as_pupil_game(path, prepared)
 
 
 def pupil_game(path: Path) -> PupilGame:
     from meowcade.classroom.games.prepare import prepare_file  # slow to import
 
-    prepared, whole = prepare_file(path), path.resolve()
+    return _as_pupil_game(path, prepare_file(path))
+
+
+def _as_pupil_game(path: Path, prepared: "PreparedGame") -> PupilGame:
+    whole = path.resolve()
     origin = origin_of(platform.node(), whole.parent.name, os.path.normcase(whole))
     return PupilGame(StoredGame(prepared.data, prepared.files), card_title(path.stem), origin, whole.parent.name)
 

@@ -55,10 +55,17 @@ class _Store(FileStore):
 
 
 class PlaySession:
-    """`game` is a built-in game's name, a pupil's file, or None for the menu."""
+    """`game` is a built-in game's name, a pupil's file, or None for the menu. `prepared` saves reading that file."""
 
     def __init__(
-        self, game: str | None, board: str, headless: bool, fullscreen: bool, frames: int | None, watch: bool = False
+        self,
+        game: str | None,
+        board: str,
+        headless: bool,
+        fullscreen: bool,
+        frames: int | None,
+        watch: bool = False,
+        prepared: PreparedGame | None = None,
     ) -> None:
         self._board_name = re.sub(r"[ _-]", "", board.lower())
         if self._board_name not in TARGETS:
@@ -69,7 +76,7 @@ class PlaySession:
         self._saves = Saves(self._file) if watch and self._file else None
         self._game: PreparedGame | None = None
         if self._file:
-            self._prepare()
+            self._prepare(prepared)
         else:
             ClassSettings(games=[game] if game else ClassSettings.games).files()  # refuses a name that is no game's
             self._files = ClassSettings(start=game and card_name(game)).files()
@@ -82,9 +89,9 @@ class PlaySession:
         self._random = random.Random(0)
         self.has_failed = False
 
-    def _prepare(self) -> None:
+    def _prepare(self, prepared: PreparedGame | None = None) -> None:
         assert self._file
-        self._game = prepare_file(self._file)
+        self._game = prepared or prepare_file(self._file)
         self._files = simulator_files({self._file.stem: self._game})
 
     def run(self, on_error: Tell, on_print: Tell, on_warning: Tell) -> None:

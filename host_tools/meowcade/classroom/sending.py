@@ -4,7 +4,6 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
 from pathlib import Path
 
 from meowcade.classroom.choices import PupilGame, pupil_game
@@ -36,8 +35,8 @@ class Sending:
     def run(self, find_port: Callable[[], str], watch: bool, follow: bool) -> bool:
         """False if the game, as it was last saved, was refused or went wrong on the board."""
         if not watch:
-            connection, game = self._connect(find_port)
-            with connection:
+            game = self.prepare(self.path)  # first, so that one which is refused leaves the board playing
+            with Connection(find_port(), gently=True) as connection:
                 self._send(connection, game, "Ctrl-C stops listening, and the game goes on." * follow)
                 with suppress(KeyboardInterrupt):
                     if follow:
@@ -59,23 +58,13 @@ class Sending:
 
     def _watch(self, find_port: Callable[[], str], saves: Saves) -> None:
         """Until the board goes, or a save is refused."""
-        connection, game = self._connect(find_port)
-        with connection:
+        game = self.prepare(self.path)
+        with Connection(find_port(), gently=True) as connection:
             self._send(connection, game, "Save it to send it again. Ctrl-C ends this.")
             while self._follow(connection, saves.changed):
                 game = self.prepare(self.path)
                 connection.interrupt(gently=True)
                 self._send(connection, game, "")
-
-    def _connect(self, find_port: Callable[[], str]) -> tuple[Connection, PupilGame]:
-        """The game is prepared while the board is awaited. One that is refused leaves the board playing."""
-        game = cache(lambda: self.prepare(self.path))
-        try:
-            return Connection(find_port(), meanwhile=game, gently=True), game()
-        except MeowcadeError:
-            if not game.cache_info().misses:
-                game()  # what is wrong with it is told first
-            raise
 
     def _send(self, connection: Connection, game: PupilGame, advice: str) -> None:
         # However much a save changes, it is still the same game.

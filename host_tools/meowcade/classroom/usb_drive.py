@@ -23,6 +23,8 @@ HAS_CARD = "import os\nprint('sd' in os.listdir('/') and os.statvfs('/sd')[:3]!=
 
 def is_exposed(connection: Connection) -> bool:
     """Whether the PC could write to the drive."""
+    if connection.in_console:  # which does not start while it could
+        return False
     if connection.identity.is_kittenbot:
         return "MSC" in connection.repl.value("import pyb\nprint(repr(str(pyb.usb_mode())))")
     if connection.identity.implementation == CIRCUITPYTHON:

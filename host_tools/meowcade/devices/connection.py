@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -84,15 +83,15 @@ class Identity:
 
 
 class Connection:
-    def __init__(
-        self, port: str, patience_s: float | None = None, meanwhile: Callable[[], object] = tuple, gently: bool = False
-    ) -> None:
-        """`meanwhile` is called before the board is stopped, in time that would be spent waiting for it."""
+    def __init__(self, port: str, patience_s: float | None = None, gently: bool = False) -> None:
+        """`gently` is as for `interrupt`."""
         self.port = port
         self.repl = Repl(open_port(port, BUSY_PATIENCE_S if patience_s is None else patience_s))
         try:
-            refuse_if_in_run(self.repl.port, meanwhile)
-            self.interrupt(gently)
+            self.in_console = gently and self.repl.ring()
+            if not self.in_console:
+                refuse_if_in_run(self.repl.port)
+            self._take_over()
         except BaseException:
             self.close()
             raise
@@ -148,11 +147,7 @@ class Connection:
         It is then `in_console` until it is reset or resumed, and goes back to its menu if it hears nothing for a while.
         """
         self.in_console = gently and self.repl.ring()
-        if not self.in_console:
-            self._get_in()
-        self.identity = self._identify()
-        if not self.identity.is_kittenbot:
-            self.leave_console()
+        self._take_over()
 
     def leave_console(self) -> None:
         if self.in_console:
@@ -181,6 +176,13 @@ class Connection:
             with suppress(OSError):
                 self.repl.read_until(1, b">>> ", timeout_overall=1)
         self.close()
+
+    def _take_over(self) -> None:
+        if not self.in_console:
+            self._get_in()
+        self.identity = self._identify()
+        if not self.identity.is_kittenbot:
+            self.leave_console()
 
     def _get_in(self) -> None:
         try:

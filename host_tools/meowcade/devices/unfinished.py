@@ -8,7 +8,6 @@ import json
 import os
 import shlex
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -23,7 +22,6 @@ from meowcade_firmware.study.link.wire import Wire, head_value
 ANSWER_S = 0.25  # a board in a run answers within a frame
 EXPECTED_ANSWER_S = 2.0  # when there is reason to think that it is in one
 REPEAT_S = 0.1
-LAST_ANSWER_S = 0.05  # the least that the last question is given
 GIVE_UP_ADVICE = "To give up what the board holds, switch it off and on."
 
 
@@ -50,20 +48,14 @@ def forget(port: str, identity: str | None) -> None:
         _note(port, identity).unlink()
 
 
-def refuse_if_in_run(port: Serial, meanwhile: Callable[[], object] = tuple) -> None:
-    """Call it on a newly opened port, before anything that would interrupt the board.
-
-    A board in its menu says nothing, so the answer takes a while. `meanwhile` is called in that time.
-    """
+def refuse_if_in_run(port: Serial) -> None:
+    """Call it on a newly opened port, before anything that would interrupt the board."""
     name = str(port.port)
     identity = port_identity(name)
     wire = Wire(_WirePort(port), DATA_BYTES, 0, 4096)
-    run_id, began_s = None, time.monotonic()
+    run_id = None
     with suppress(OSError):  # whoever uses the port next will say what is wrong with it
-        wire.send(HELLO, 0, 0)
-    meanwhile()
-    with suppress(OSError):
-        run_id = _await_run(wire, began_s, EXPECTED_ANSWER_S if _note(name, identity).exists() else ANSWER_S)
+        run_id = _await_run(wire, EXPECTED_ANSWER_S if _note(name, identity).exists() else ANSWER_S)
     if run_id is not None:
         raise UnfinishedRunError(name, _recording_of(run_id))
     forget(name, identity)
@@ -83,10 +75,9 @@ class _WirePort:
         return stop - start
 
 
-def _await_run(wire: Wire, began_s: float, patience_s: float) -> int | None:
-    """The ID of the board's run, first asked for at `began_s`. The question has no byte that a REPL or a game obeys."""
-    ask_s = began_s + REPEAT_S
-    began_s = max(began_s, time.monotonic() + LAST_ANSWER_S - ANSWER_S)
+def _await_run(wire: Wire, patience_s: float) -> int | None:
+    """The ID of the board's run. The question has no byte that a REPL or a game obeys."""
+    ask_s = began_s = time.monotonic()
     while (now_s := time.monotonic()) < began_s + patience_s:
         if now_s >= ask_s:
             ask_s = now_s + REPEAT_S

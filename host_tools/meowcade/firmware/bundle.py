@@ -14,6 +14,7 @@ ARCHIVE = Path(__file__).with_name("firmware.zip")
 BUILD_ID_FILE = f"{FOLDER}/build.txt"
 PROBE_FILE = f"{FOLDER}/classroom_onboard_probe.mpy"
 _FIRST_FILES = ("/launcher.mpy", "_wiring.mpy", "/meowbit_panel.mpy", "_drawing_curves.mpy")
+_NEXT_FILES = tuple(f"{FOLDER}/{start}" for start in ("console", "drivers", "engine_slots", "kit_"))
 
 
 def bundle(target: Target, modules: Mapping[str, bytes]) -> dict[str, bytes]:
@@ -24,9 +25,9 @@ def bundle(target: Target, modules: Mapping[str, bytes]) -> dict[str, bytes]:
     return {path: files[path] for path in sorted(files, key=folder_order)}
 
 
-def folder_order(path: str) -> tuple[bool, str]:
-    """A board searches a folder from its first file, so those that every start needs are written first."""
-    return not path.endswith(_FIRST_FILES), path
+def folder_order(path: str) -> tuple[bool, bool, str]:
+    """A board searches a folder from its first file. So first come those that every start needs, then every game."""
+    return not path.endswith(_FIRST_FILES), not path.startswith(_NEXT_FILES), path
 
 
 def shipped_files(target: Target) -> dict[str, bytes]:

@@ -102,17 +102,24 @@ def load_outside_heap(store: Any, display: Any, borrow: int, modules: Sequence[s
     # These may be running, or outlast the game.
     staying = [name for name in sys.modules if not name.startswith("kit_")]
     collect_every(NEVER)  # a module leaves next to no garbage as it loads
-    for module in modules:  # each one's code leaves the heap before the next comes, which then fills its gaps
-        __import__(module)
-        # What has set up the module and its classes is garbage by now, and takes no arguments. So it is passed over,
-        # which is quicker than a collection first.
-        _move_loaded(staying, rooms, least_bytes, 1)
-    _move_loaded(staying, rooms, 0, 0)
+    # Each module's path stays in the heap, so they are imported from within their folder.
+    own_folder, sys.path[0] = sys.path[0], ""
+    os.chdir(own_folder)
+    try:
+        for module in modules:  # each one's code leaves the heap before the next comes, which fills its gaps
+            __import__(module)
+            # What has set up the module and its classes is garbage by now, and takes no arguments. So it is passed
+            # over, which is quicker than a collection first.
+            _move_loaded([module] * (module not in staying), rooms, least_bytes, 1)
+    finally:
+        sys.path[0] = own_folder
+        os.chdir("..")
+    _move_loaded([name for name in sys.modules if name not in staying], rooms, 0, 0)
     collect_every(LOADING_BYTES)
 
 
-def _move_loaded(staying: list[str], rooms: "array[int]", least_bytes: int, least_arguments: int) -> None:
+def _move_loaded(modules: list[str], rooms: "array[int]", least_bytes: int, least_arguments: int) -> None:
     if max(rooms[1] - rooms[0], rooms[3] - rooms[2], rooms[5] - rooms[4]) >= max(FULL_BYTES, least_bytes):
-        owners = [mem32[id(sys.modules[name]) + 4 * GLOBALS] for name in sys.modules if name not in staying]
+        owners = [mem32[id(sys.modules[name]) + 4 * GLOBALS] for name in modules]
         _move_code(array("i", owners + [0]), rooms, least_bytes >> 2, least_arguments)
     gc.collect()

@@ -4,18 +4,19 @@ import gc
 from pathlib import Path
 
 from meowcade.classroom.games.memory import kilobytes
+from meowcade.classroom.games.prepare import PreparedGame
 from meowcade.errors import MeowcadeError
 
 TRIAL_TICKS = 1875  # half a minute
 
 
-def check_game(path: Path) -> list[str]:
+def check_game(path: Path, prepared: PreparedGame | None = None) -> list[str]:
     """The lines to print. Raises MeowcadeError if the game is refused, or stops with an error."""
     from meowcade.classroom.playing import PlaySession
 
     errors: list[str] = []
     lines: list[str] = []
-    session = PlaySession(str(path), "meowbit", headless=True, fullscreen=False, frames=TRIAL_TICKS)
+    session = PlaySession(str(path), "meowbit", headless=True, fullscreen=False, frames=TRIAL_TICKS, prepared=prepared)
     gc.freeze()  # the firmware collects garbage often, and a walk through the PC's modules would double the wait
     session.run(on_error=errors.append, on_print=lambda text: None, on_warning=lines.append)
     if errors:

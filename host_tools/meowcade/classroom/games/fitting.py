@@ -2,9 +2,9 @@
 
 import ast
 
-from meowcade.classroom.games.memory import BORROWED_WORTH, CANVAS_BYTES, Firmware, Memory, estimate
+from meowcade.classroom.games.memory import BORROWED_WORTH, CANVAS_BYTES, Firmware, Memory, Source, estimate
 from meowcade.classroom.games.pieces import Piece
-from meowcade.classroom.games.pools import kit_name, pair_bytes, pool_bytes, pool_size, ready_arrays
+from meowcade.classroom.games.pools import kit_name, pair_bytes, pool_bytes, pool_size
 from meowcade.classroom.games.scopes import last_name
 from meowcade_firmware.console import prepared
 from meowcade_firmware.kit.bodies import Body
@@ -33,6 +33,7 @@ def fit(
     kit_modules: set[str],
     pictures: dict[bytes, bool],
     pieces: list[Piece],
+    arrays: tuple[int, ...],
     recurses: bool,
     firmware: Firmware,
 ) -> Memory:
@@ -46,15 +47,17 @@ def fit(
     # A crowd or a tile map needs the display's memory more than it needs room to spare.
     snug = not grows and (sum(pools) >= CROWD_SLOTS or bool(tiles))
     wanted = _sure_to_make(nodes, len(pictures)) + (0 if snug else SPARE_BYTES)
-    if 4 * sum(ready_arrays(pieces)) > LARGE_ARRAYS_BYTES:
+    if 4 * sum(arrays) > LARGE_ARRAYS_BYTES:
         flags |= prepared.MOVES_CODE_EARLY
         wanted += MOST_BORROWED_BYTES  # so that every measure is taken
     has_sprites = any(module.endswith(".sprites") for module in kit_modules)
     places = dict.fromkeys(pictures, prepared.IN_HEAP)
     for_code = 0
 
+    source = Source.of(pieces, kit_modules, arrays)
+
     def memory() -> Memory:
-        return estimate(flags, kit_modules, places, pieces, for_code, firmware)
+        return estimate(flags, source, places, for_code, firmware)
 
     def shortfall() -> int:
         return wanted - memory().free

@@ -10,7 +10,7 @@ from pathlib import Path
 from meowcade.classroom.games.live_memory import BLOCK_BYTES, blocks
 from meowcade.classroom.games.messages import GameRefused
 from meowcade.classroom.games.pieces import Piece
-from meowcade.classroom.games.pools import kit_name, pool_bytes, pool_size, ready_arrays, sure_pools
+from meowcade.classroom.games.pools import kit_name, pool_bytes, pool_size, sure_pools
 from meowcade.classroom.games.scopes import last_name
 from meowcade.firmware import bundle
 from meowcade.firmware.targets import TARGETS
@@ -101,17 +101,44 @@ def kilobytes(size: int) -> str:
     return f"{-(-size // 100) / 10:.1f} KB"
 
 
-def estimate(
-    flags: int, kit_modules: set[str], places: dict[bytes, int], pieces: list[Piece], for_code: int, firmware: Firmware
-) -> Memory:
-    roots = ["console.pupil", "console.growing_canvas", "kit.pictures"]
-    roots += [name.partition(".")[2] for name in kit_modules]
-    roots += ["kit.crowds"] * any(pool_size(node) > SMALL_POOL for piece in pieces for node in ast.walk(piece.tree))
-    roots += " ".join(names for flag, names in _LOADED_BY_FLAG.items() if flags & flag).split()
+@dataclass(frozen=True)
+class Source:
+    """What a game's source says of its memory, whichever measures are then taken."""
+
+    roots: tuple[str, ...]  # the firmware's modules that it needs, without those that they import
+    pools: tuple[tuple[int, int], ...]
+    arrays: tuple[int, ...]
+    has_instructions: bool
+    code: int
+    passing: int  # of that code, which is in no function
+    compiling: int  # besides its pictures
+    largest_line: int
+
+    @classmethod
+    def of(cls, pieces: list[Piece], kit_modules: set[str], arrays: tuple[int, ...]) -> "Source":
+        roots = ["console.pupil", "console.growing_canvas", "kit.pictures"]
+        roots += [name.partition(".")[2] for name in kit_modules]
+        roots += ["kit.crowds"] * any(pool_size(node) > SMALL_POOL for piece in pieces for node in ast.walk(piece.tree))
+        # Play leaves the heap in pieces, with no gap to load this into.
+        roots += ["kit.map_reading"] * ("kit.tiles" in roots and any(_reads_map_later(piece.tree) for piece in pieces))
+        code = passing = compiling = largest_line = 0
+        for piece in pieces:
+            nodes = [node for node in ast.walk(piece.tree) if isinstance(node, ast.expr | ast.stmt)]
+            code += FUNCTION_BYTES + round(sum(map(_compiled_bytes, nodes)))
+            passing += FUNCTION_BYTES + round(NODE_BYTES * len(_run_once(piece.tree)))
+            needed = code + PARSING_BYTES + 2 * len(piece.text) + PARSING_NODE_BYTES * len(nodes)
+            if needed > compiling:
+                compiling, largest_line = needed, next(filter(None, piece.lines), 0)
+        has_instructions = any("instructions" in piece.text for piece in pieces)
+        return cls(
+            tuple(roots), tuple(sure_pools(pieces)), arrays, has_instructions, code, passing, compiling, largest_line
+        )
+
+
+def estimate(flags: int, source: Source, places: dict[bytes, int], for_code: int, firmware: Firmware) -> Memory:
+    roots = [*source.roots, *" ".join(names for flag, names in _LOADED_BY_FLAG.items() if flags & flag).split()]
     roots += ["kit.rewinding"] * bool(flags & prepared.USES_KIT and flags & prepared.HAS_CREATE)
     roots += ["kit.stored"] * (prepared.STORED in places.values())
-    # Play leaves the heap in pieces, with no gap to load this into.
-    roots += ["kit.map_reading"] * ("kit.tiles" in roots and any(_reads_map_later(piece.tree) for piece in pieces))
     modules = _closure(roots) - _closure(["console.session", "console.prepared"])
     if "kit.senses" in modules:
         modules.add(EXTRAS)
@@ -120,32 +147,23 @@ def estimate(
     moved = min(movable, IDLE_BYTES + round(for_code * BORROWED_WORTH)) if flags & prepared.MOVES_CODE else 0
     kit -= moved
     kit += CRAMPED_BYTES * bool(flags & prepared.MOVES_CODE_EARLY)
-    kit += INSTRUCTIONS_BYTES * any("instructions" in piece.text for piece in pieces)
+    kit += INSTRUCTIONS_BYTES * source.has_instructions
     art = sum(BLOCK_BYTES + 4 + blocks(len(p)) * (place == prepared.IN_HEAP) for p, place in places.items())
     art += STORED_BYTES * (prepared.STORED in places.values())
-    code = passing = compiling = largest_line = 0
-    for piece in pieces:
-        nodes = [node for node in ast.walk(piece.tree) if isinstance(node, ast.expr | ast.stmt)]
-        code += FUNCTION_BYTES + round(sum(map(_compiled_bytes, nodes)))
-        passing += FUNCTION_BYTES + round(NODE_BYTES * len(_run_once(piece.tree)))
-        needed = art + code + PARSING_BYTES + 2 * len(piece.text) + PARSING_NODE_BYTES * len(nodes)
-        if needed > compiling:
-            compiling, largest_line = needed, next(filter(None, piece.lines), 0)
-    # A file without `create` still has all of its code while it makes its sprites.
-    code -= passing if flags & prepared.HAS_CREATE else 0
     return Memory(
         kit=kit,
         movable=movable - moved,
         modules=_loading_order(modules, firmware),
-        pools=tuple(sure_pools(pieces)),
-        arrays=ready_arrays(pieces),
+        pools=source.pools,
+        arrays=source.arrays,
         pictures=art,
         places=bytes(places.values()),
-        code=code,
+        # A file without `create` still has all of its code while it makes its sprites.
+        code=source.code - (source.passing if flags & prepared.HAS_CREATE else 0),
         flags=flags,
         borrowed_for_code=for_code,
-        compiling=compiling,
-        largest_line=largest_line,
+        compiling=art + source.compiling,
+        largest_line=source.largest_line,
     )
 
 

@@ -1,4 +1,4 @@
-"""The pools that a game's source asks for, and the arrays that they take."""
+"""The pools and the tile map that a game's source asks for, and the arrays that they take."""
 
 import ast
 import math
@@ -8,9 +8,10 @@ from typing import TypeGuard
 from meowcade.classroom.games.pieces import Piece
 from meowcade.classroom.games.scopes import Scopes, last_name
 from meowcade_firmware.console.prepared import GIVEN_PREFIX
-from meowcade_firmware.engine.drawing.sprites import FIRST_SPOT
+from meowcade_firmware.engine.drawing.sprites import FIRST_SPOT, PICTURE_WIDTH
 from meowcade_firmware.kit.layout import FIRST_SLOT, SLOT_WORDS
 from meowcade_firmware.kit.sprites import LARGEST_POOL, MOST_SINGLES, SMALL_POOL, SPARE_SPOTS
+from meowcade_firmware.kit.tiles import LEAST_SIDE, spot_words
 
 USUAL_POOL = 32
 SLOT_BYTES = 4 * (SLOT_WORDS + 1)  # with its sprite's spot
@@ -91,11 +92,27 @@ def sure_singles(tree: ast.Module) -> int:
     return min(made(tree), MOST_SINGLES)
 
 
-def ready_arrays(pieces: list[Piece]) -> tuple[int, ...]:
-    """The words of each of `World.arrays`."""
+def tile_side(tree: ast.Module, pictures: list[bytes]) -> int:
+    """Of the game's tiles, once its pictures have been taken. It is 0 unless every map plainly has the same."""
+    scopes = Scopes(tree)
+
+    def side(call: ast.Call) -> int:
+        tiles = [*call.args[1:2], *(word.value for word in call.keywords if word.arg == "tiles")]
+        match list(map(scopes.only_value, tiles)):
+            case [ast.Dict(values=[*_, ast.Subscript(ast.Name(table), ast.Constant(int(number)))])]:
+                return pictures[number][PICTURE_WIDTH] if table == GIVEN_PREFIX + "pictures" else 0
+        return 0
+
+    sides = {side(node) for node in scopes.nodes if isinstance(node, ast.Call) and kit_name(node.func) == "TileMap"}
+    return min(sides) if len(sides) == 1 and min(sides) >= LEAST_SIDE else 0
+
+
+def ready_arrays(pieces: list[Piece], side: int) -> tuple[int, ...]:
+    """The words of each of `World.arrays`. `side` is what `tile_side` gives."""
     whole = ast.Module([statement for piece in pieces for statement in piece.tree.body], [])
     sizes = [sure_singles(whole) or 1, *(size for _, size in sure_pools(pieces))]
-    return *(FIRST_SLOT + size * SLOT_WORDS for size in sizes), FIRST_SPOT + sum(sizes) + SPARE_SPOTS
+    tiles = [spot_words(side)] if side else []
+    return *(FIRST_SLOT + size * SLOT_WORDS for size in sizes), *tiles, FIRST_SPOT + sum(sizes) + SPARE_SPOTS
 
 
 def _items(node: ast.expr) -> list[ast.expr]:

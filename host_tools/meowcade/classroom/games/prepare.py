@@ -26,7 +26,7 @@ from meowcade.classroom.games.memory import Firmware, Memory
 from meowcade.classroom.games.messages import GameRefused
 from meowcade.classroom.games.pictures import ReadFile, inline_pictures, take_pictures
 from meowcade.classroom.games.pieces import Piece, cut
-from meowcade.classroom.games.pools import spell_out_sizes
+from meowcade.classroom.games.pools import ready_arrays, spell_out_sizes, tile_side
 from meowcade.classroom.games.scopes import Scopes, last_name
 from meowcade.classroom.games.shortening import shorten
 from meowcade.classroom.games.untyping import Untyper, fill_empty_blocks
@@ -154,6 +154,7 @@ def _prepare(tree: ast.Module, read_file: ReadFile, strict: bool, firmware: Firm
     letters = needed_letters(tree, strict)
     inline_pictures(tree)
     spell_out_sizes(tree)
+    side = tile_side(tree, list(pictures))
     recurses = add_guards(tree)
     lower(tree, kit_methods, accents=any(letter.isalpha() for letter in letters))
     if letters:
@@ -166,7 +167,7 @@ def _prepare(tree: ast.Module, read_file: ReadFile, strict: bool, firmware: Firm
         flags |= prepared.USES_WATCH
     names = shorten(tree, kit_names)
     pieces = cut(tree)
-    memory = fit(flags, imports.kit_modules, pictures, pieces, recurses, firmware)
+    memory = fit(flags, imports.kit_modules, pictures, pieces, ready_arrays(pieces, side), recurses, firmware)
     if strict:
         memory.check()
     lines = [line for piece in pieces for line in piece.lines]

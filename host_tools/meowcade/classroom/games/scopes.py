@@ -53,12 +53,18 @@ class Scopes:
     def is_builtin(self, node: ast.AST, *names: str) -> bool:
         return isinstance(node, ast.Name) and node.id in names and not self.variable(node)
 
-    def whole_number(self, node: ast.AST) -> int | None:
-        """The value of `COUNT + 16`, say, if the game gives COUNT a plain number once and never another."""
+    def only_value(self, node: ast.AST) -> ast.AST:
+        """What a variable is given, if that happens in one place alone. Anything else is its own value."""
         if isinstance(node, ast.Name) and (variable := self.variable(node)):
             match [self.parents[binding] for binding in self.bindings[variable]]:
-                case [ast.Assign([ast.Name()], ast.Constant() as value)]:
-                    node = value
+                case [ast.Assign([ast.Name()], value)]:
+                    return value
+        return node
+
+    def whole_number(self, node: ast.AST) -> int | None:
+        """The value of `COUNT + 16`, say, if the game gives COUNT a plain number once and never another."""
+        if isinstance(value := self.only_value(node), ast.Constant):
+            node = value
         if isinstance(node, ast.BinOp) and type(node.op) in _ARITHMETIC:
             left, right = self.whole_number(node.left), self.whole_number(node.right)
             return None if left is None or right is None else int(_ARITHMETIC[type(node.op)](left, right))

@@ -26,6 +26,8 @@ def put(first: int, count: int) -> None:
     port.send(b".")
     for number in range(first, first + count):
         data = binascii.a2b_base64(port.recv(BASE64_BLOCK_BYTES, timeout=PATIENCE_MS))
+        if len(data) < BLOCK_BYTES:  # the PC has gone
+            raise OSError
         port.send(b".")
         flash.writeblocks(VOLUME_BLOCK + number, data)
     flash.ioctl(IOCTL_SYNC, 0)

@@ -24,10 +24,15 @@ def paint_quickly(wanted: bool) -> None:
         try:
             from meowcade_firmware.kit.run_making import make_runs
 
-            runs = make_runs()
+            collect_every(NEVER)
+            made = make_runs()
             del make_runs
             sys.modules.pop("kit_run_making", None)
             gc.collect()
+            runs = bytes(made)  # only now, so that it takes the first gap that fits, and leaves the longest
+            del made
+            gc.collect()
+            collect_every(SNUG_BYTES)
             if runs:
                 if isinstance(game.background, (int, str)):  # a picture behind them is not quick to paint
                     world._kit.board.make_bands_uneven(BAND_EIGHTHS)

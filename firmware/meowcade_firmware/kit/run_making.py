@@ -21,7 +21,7 @@ _MOST_PIXELS = 600  # of a picture
 _LONGEST_STEP = 255
 
 
-def make_runs() -> bytes:
+def make_runs() -> bytes | bytearray:
     """The largest pools come first, for as long as their pictures fit. It is empty if none does."""
     count = min(len(pictures.packed), _MOST_PICTURES)
     runs = bytearray(RUNS_PLACES + 2 * count)
@@ -41,7 +41,7 @@ def make_runs() -> bytes:
             if pictures.facts[number * FACT_WORDS + SIZE] >> FRAME_BACK_SHIFT:  # its last frame
                 break
             number += 1
-    return bytes(runs) if len(runs) > RUNS_PLACES + 2 * count else b""
+    return runs if len(runs) > RUNS_PLACES + 2 * count else b""
 
 
 def _runs_of(picture: bytes, ink: int) -> bytearray:

@@ -6,7 +6,6 @@ import zipfile
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from unittest import mock
 
 import pytest
 
@@ -23,7 +22,7 @@ from support.fake_device import FakeDevice, attached
 from support.rig import needs_rig, our_faults
 from support.school import slim_firmware
 from support.served import flash_holding, fresh_firmware, served_rig, shipping
-from support.wired import PORT, files_on, lost_clusters, rig_holding, switch_on, wired
+from support.wired import PORT, cut_power, files_on, lost_clusters, rig_holding, switch_on, wired
 
 pytestmark = needs_rig
 
@@ -51,22 +50,6 @@ def flash(board, backups, **choices):
 def restore(board, backups):
     with wired(board):
         return restore_board(PORT, backups, False, lambda *_: None)
-
-
-def cut_power(board, when, work, later_ms=0):
-    """Has the power fail once `when()` holds, in the middle of `work()`, and come back."""
-    run_for = board.run_for
-
-    def watchful(ms):
-        run_for(ms)
-        if board.powered and when():
-            run_for(later_ms)
-            board.power_off()
-
-    with mock.patch.object(board, "run_for", watchful), pytest.raises(MeowcadeError):
-        work()
-    assert not board.powered
-    switch_on(board)
 
 
 def assert_whole(board, owners):
@@ -164,7 +147,7 @@ def lesson(tmp_path, number):
 
 def send(board, game, backups):
     """Returns the first line that the game printed."""
-    with wired(board), Connection(PORT) as connection:
+    with wired(board), Connection(PORT, gently=True) as connection:
         send_game(connection, game, backups)
         return next(filter(None, itertools.islice(lines_from(connection), 1000)))
 

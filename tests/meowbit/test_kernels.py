@@ -154,3 +154,26 @@ def test_the_operands_of_objects_keep_their_order(first):
 def test_reads_through_pointers_keep_their_order():
     line = prepared("x = p[m] + (p[n] << 3)")
     assert line.index("p[m]") < line.index("p[n]")
+
+
+@needs_rig
+@pytest.mark.parametrize("operator", ["<", "<=", "!="])
+def test_a_kernel_keeps_no_garbage_alive(operator):
+    """It compares twice, so that one of the two lies on a word's boundary."""
+    body = f"    first = a {operator} b\n    c = b\n    return int(first) + int(b {operator} c)\n"
+    source = f"@micropython.viper\ndef kernel(a: int, b: int) -> int:\n{body}"
+    compiled = _cross_compile("kernels", source, _compiler_command(TARGETS["meowbit"].compiler_flags))
+    fill = """
+import gc, kernels
+def fill():
+    ballast = bytearray(8000)
+    holders = None
+    while id(holders) < 0x20012000:
+        holders = holders, ballast
+gc.collect()
+before = gc.mem_free()
+fill()
+"""
+    rig = rig_with({"kernels.mpy": compiled})
+    rig.exec(fill)
+    assert int(rig.exec("gc.collect()\nprint(before - gc.mem_free())")) < 2000

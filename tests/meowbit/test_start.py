@@ -14,6 +14,8 @@ pytestmark = needs_rig
 
 NIGHT = bytes((8, 16, 48))  # behind the menu
 READING_MS = 600
+FLASH_ACR = 0x40023C00
+HZ_A_WAIT_STATE = 30_000_000  # from 2.7 V up
 
 
 def in_menu(rig):
@@ -58,6 +60,12 @@ def test_the_light_comes_on_over_black_and_the_panel_has_its_waits():
     assert not any(rig.pixels())
     rig.run_for(600)
     assert in_menu(rig) and not our_faults(rig.faults)
+
+
+def test_the_flash_has_the_wait_states_that_the_clock_needs_and_keeps_its_caches():
+    rig = flashed_rig(panel_file())
+    rig.run_until(lambda: rig.backlight)
+    assert rig.peek(FLASH_ACR) == 0x700 | (rig.counters["cpu_hz"] - 1) // HZ_A_WAIT_STATE
 
 
 @pytest.mark.parametrize("after_flashing", [False, True])

@@ -2,6 +2,8 @@
 
 from meowcade.classroom.cards import BUILT_IN, settings_bytes
 from meowcade.classroom.class_settings import ClassSettings
+from meowcade_firmware.console.receiving import receive_game
+from meowcade_firmware.console.session import Console
 from meowcade_firmware.console.settings import SETTINGS_PAGE
 from meowcade_firmware.engine.board import LEFT, UP, A
 from meowcade_firmware.engine.crash import guarded
@@ -38,6 +40,12 @@ def test_the_end_of_flashing(tmp_path):
         board.display.set_palette(PALETTE)
         show_done(board)
         assert_match({"flashed": board.screenshot()}, tmp_path)
+
+
+def test_the_wait_for_a_game(tmp_path):
+    with create() as board:
+        receive_game(Console(board))
+        assert_match({"receiving": board.screenshot()}, tmp_path)
 
 
 def test_a_pupils_error(tmp_path):

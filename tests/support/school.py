@@ -110,7 +110,7 @@ class School:
         work, games = self._new_version(laptop)
 
         def send():
-            with Connection(PORT) as connection:
+            with Connection(PORT, gently=True) as connection:
                 return str(send_game(connection, games[0], self.folder / laptop))
 
         if self._command("send", laptop, cut, send):

@@ -4,8 +4,11 @@ from contextlib import ExitStack, contextmanager
 from types import SimpleNamespace
 from unittest import mock
 
+import pytest
+
 from meowbit_rig import Board
 from meowbit_rig.drive import Drive
+from meowcade.errors import MeowcadeError
 from support.rig import IMAGE
 from support.served import flash_holding
 
@@ -57,6 +60,22 @@ def switch_on(board):
     board.power_on()
     board.run_until(lambda: board.enumerated, 60_000)
     board.run_for(300)
+
+
+def cut_power(board, when, work, later_ms=0):
+    """Has the power fail once `when()` holds, in the middle of `work()`, and come back."""
+    run_for = board.run_for
+
+    def watchful(ms):
+        run_for(ms)
+        if board.powered and when():
+            run_for(later_ms)
+            board.power_off()
+
+    with mock.patch.object(board, "run_for", watchful), pytest.raises(MeowcadeError):
+        work()
+    assert not board.powered
+    switch_on(board)
 
 
 def files_on(board, folder=""):

@@ -1,6 +1,7 @@
 """Puts one game on a board, starts it, and passes on what it says."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -21,6 +22,8 @@ from meowcade_firmware.console.records import TABLE_ENTRIES
 from meowcade_firmware.console.settings import CARD_FILE, SETTINGS_PAGE
 
 LONGEST_LINE = 2000
+# What the REPL says when a console that the PC started has stopped, and when one that started at power-on has.
+CONSOLE_ENDED = re.compile(r"\x04|^MicroPython \S+ on [\d-]+; \w+ with STM32", re.MULTILINE)
 
 
 def send_game(
@@ -81,8 +84,8 @@ def lines_from(connection: Connection) -> Iterator[str | None]:
     while True:
         with connection.repl.explained():
             waiting += decoder.decode(port.read(port.in_waiting or 1))
-        ended = "\x04" in waiting  # the REPL's sign that the console itself has stopped
-        *lines, waiting = waiting.partition("\x04")[0].split("\n")
+        waiting, *ended = CONSOLE_ENDED.split(waiting, 1)
+        *lines, waiting = waiting.split("\n")
         if waiting and (ended or len(waiting) > LONGEST_LINE):
             lines, waiting = [*lines, waiting], ""
         # A game's text must stay text, and not steer the terminal.

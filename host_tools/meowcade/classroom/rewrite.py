@@ -150,7 +150,7 @@ class Rewrite:
         return self.listing[path] >= 0 and (path not in wanted.files or wanted.files[path] != self.files.get(path))
 
 
-def _order(path: str) -> tuple[int, bool, str]:
+def _order(path: str) -> tuple[int, bool, bool, str]:
     return KEYSTONES.index(path) if path in KEYSTONES else -1 - (path != DISPLACED_NOTE), *folder_order(path)
 
 

@@ -11,7 +11,7 @@ from meowcade.errors import MeowcadeError
 from meowcade.firmware.compiler import _compiler_command, _cross_compile, lower_modules
 from meowcade.firmware.targets import TARGETS
 from meowcade.toolchain.linker import link
-from meowcade.toolchain.short_names import FOR_ARGUMENTS, FOR_ATTRIBUTES, FOR_GLOBALS
+from meowcade.toolchain.short_names import FOR_ARGUMENTS, FOR_ATTRIBUTES, FOR_GLOBALS, WORDS
 from support.linked import for_cpython
 from support.rig import needs_rig, rig_with
 
@@ -239,3 +239,9 @@ def test_the_short_names_take_no_heap():
     before = rig.exec(probe.format("hasattr " * 3))
     names = " ".join({*FOR_ARGUMENTS, *FOR_ATTRIBUTES, *FOR_GLOBALS})
     assert rig.exec(probe.format(names)) == before != rig.exec(probe.format("a_new_name and_another"))
+
+
+def test_no_class_is_given_a_name_that_would_mislead_in_a_message(write_modules):
+    source = "class _Hidden: ...\ndef run(): return _Hidden()"
+    name = type(load(linked(write_modules(main=source)), "part_main").run()).__name__
+    assert name != "_Hidden" and name not in WORDS

@@ -13,7 +13,7 @@ from meowcade.toolchain.public import (
     named_in_strings,
     visible_methods,
 )
-from meowcade.toolchain.short_names import FOR_GLOBALS, short_names
+from meowcade.toolchain.short_names import FOR_GLOBALS, WORDS, short_names
 
 MAKER = "create"  # a board or a game is made by a function of this name
 
@@ -96,6 +96,7 @@ class Names:
         for name in (name for owner, name in functions_of(tree) if not owner):
             space.avoid((module, name), {self.attributes.get(method, method) for method in methods})
         for owner in (node for node in ast.walk(tree) if isinstance(node, ast.ClassDef)):
+            space.avoid((module, owner.name), set(WORDS))  # in an error's message, `NoneType` would mislead
             parts = [
                 p for m in owner.body for p in ([m.args, *m.decorator_list] if isinstance(m, ast.FunctionDef) else [m])
             ]

@@ -22,22 +22,24 @@ _REGISTERS = """
 _SPECIAL_METHODS = """
     __enter__ __exit__ __delitem__ __setitem__ __dir__ __int__ __new__ __next__ __repr__ __str__ __main__ __qualname__
 """
+# A game sets attributes of its own on the kit's objects, so only these can name ours.
 _UNLIKELY_WORDS = """
     ArithmeticError AssertionError BaseException EOFError GeneratorExit IndentationError IndexError KeyboardInterrupt
-    LookupError OverflowError StopIteration SyntaxError SystemExit ZeroDivisionError builtins bytecode chr classmethod
-    divmod eval globals isalpha isdigit islower isspace issubclass isupper locals readline repr rindex rsplit
-    staticmethod
+    LookupError OverflowError StopIteration SyntaxError SystemExit ZeroDivisionError builtins bytecode classmethod
+    issubclass rindex rsplit staticmethod
 """
 _LIKELY_WORDS = """
-    NoneType any append args clear close endswith extend find format from_bytes get hash insert items iter join keys
-    little lower lstrip main pop popitem pow readinto remove replace reverse rfind rstrip sep setdefault sort split
-    startswith strip throw to_bytes upper
+    NoneType any append args chr clear close divmod endswith eval extend find format from_bytes get globals hash insert
+    isalpha isdigit islower isspace isupper items iter join keys little locals lower lstrip main pop popitem pow
+    readinto readline remove replace repr reverse rfind rstrip sep setdefault sort split startswith strip throw to_bytes
+    upper
 """
+WORDS = (*_UNLIKELY_WORDS.split(), *_LIKELY_WORDS.split())
 FOR_ARGUMENTS = (*_SPECIAL_METHODS.split(), *_PINS[:12])  # no global has one of these, so none is hidden
 FOR_ATTRIBUTES = (*_UNLIKELY_WORDS.split(), *_PINS, *_REGISTERS.split())
-FOR_GLOBALS = (*_UNLIKELY_WORDS.split(), *_LIKELY_WORDS.split(), *_PINS[12:], *_REGISTERS.split())
+FOR_GLOBALS = (*WORDS, *_PINS[12:], *_REGISTERS.split())
 
-# Pupils' games get these. They must differ from ours, since a game sets attributes of its own on the kit's objects.
+# Pupils' games get these, which differ from all of ours.
 _MORE_REGISTERS = """
     WWDG_SR ADC_JDR1 ADC_JDR2 ADC_JDR3 ADC_JDR4 ADC_JSQR ADC_SQR1 ADC_SQR2 ADC_SQR3 DMA_HISR DMA_LISR EXTI_EMR EXTI_IMR
     FLASH_CR FLASH_SR GPIO_IDR GPIO_ODR I2C_FLTR I2C_OAR1 I2C_OAR2 IWDG_RLR RCC_BDCR RCC_CFGR RTC_CALR RTC_PRER RTC_TSDR

@@ -45,6 +45,8 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, served_rig() as rig:
         options = "--port", rig.port, "--backups", Path(folder, "backups")
         subprocess.run([*MEOWCADE, "flash", *options], check=True, stdout=subprocess.DEVNULL)
+        first_s, _ = one_round(Path(folder, "first.py"), (EXAMPLES / "chase.py").read_bytes(), 0, options)
+        print(f"chase.py, to a board that still says that it has been flashed: {first_s:.2f} s")
         for game in list(map(Path, sys.argv[1:])) or [EXAMPLES / f"{name}.py" for name in LESSONS]:
             path = Path(shutil.copy(game, folder))
             first, later = zip(*(one_round(path, game.read_bytes(), n, options) for n in range(ROUNDS)), strict=True)

@@ -137,6 +137,7 @@ def create(panel: bytes = b"", program: str = "") -> Board:
         board.question = question
     if program == "console":
         board.waking = light
+        sys.modules["collections"] = __import__("ucollections")  # or most games would search the drive for it
         Meowbit.cache_words = Stm32Buzzer.sample = Stm32Triggers.open = None  # type: ignore  # they are for studies
     else:
         board.lasting_words = board.cache_words

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 SETTLE_S = 0.15  # an editor may empty or move the file before it writes it
+LOOKS_TO_SETTLE = 4
 
 
 class Saves:
@@ -13,15 +14,18 @@ class Saves:
     def __init__(self, path: Path) -> None:
         self._path = path
         self._reported = self._seen = self._state()
-        self._looked = time.monotonic()
+        self._looked_s = self._seen_s = time.monotonic()
 
     def changed(self) -> bool:
         """True once for each save, when it has settled. It is cheap enough to call with every frame."""
-        if time.monotonic() - self._looked < SETTLE_S:
+        now_s = time.monotonic()
+        if now_s - self._looked_s < SETTLE_S / LOOKS_TO_SETTLE:
             return False
-        self._looked = time.monotonic()
-        earlier, self._seen = self._seen, self._state()
-        if self._seen != earlier or self._seen == self._reported or self._path not in self._seen:
+        self._looked_s = now_s
+        if (state := self._state()) != self._seen:
+            self._seen, self._seen_s = state, now_s
+            return False
+        if now_s - self._seen_s < SETTLE_S or state == self._reported or self._path not in state:
             return False
         self._reported = self._seen
         return True

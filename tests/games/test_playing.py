@@ -1,6 +1,7 @@
 """What the console does for a pupil's game: getting out of loops, pace, text, memory and the saved value."""
 
 import ast
+import re
 from unittest.mock import DEFAULT, Mock
 
 import pytest
@@ -41,6 +42,9 @@ GAMES = {
     "growing": TICK.replace("print('in')", "trail.append([0.5] * 30)") + "trail = []\n",
     "saving": KIT + "print('had', game.saved)\ngame.saved += 7\nafter(0.1, game.lose)\n",
     "crowd": CROWD + GAUGE,
+    "accented-map": KIT
+    + f"TILE = {art(8, 8, 1)}\nlevel = TileMap('''\\n  é.ß#  \\n  .ß\\n''', {{'é': TILE, 'ß': TILE}})\n"
+    "print('map', level.width, level.height, *[level.get(8 * x, 0) for x in range(4)], level.get(8, 8))\n",
     "512": CROWD_OF_512,
     "large-saving": large_game(26) + "print('had', game.saved)\ngame.saved += 7\nafter(0.1, game.lose)\n",
     "large": large_game() + "after(1, game.lose)\n",
@@ -193,6 +197,13 @@ def test_a_large_game_fits_with_its_screens_and_can_be_played_again(rig):
     rig.rig.press("B", hold_ms=200)  # the console's own code is whole after the borrowed memory has gone back
     rig.wait(2000)
     assert rig.heard == "" and rig.rig.pixels() not in pictures
+
+
+@needs_rig
+def test_a_map_may_have_letters_beyond_ascii(rig):
+    printed = "map 32 16 é . ß # ß\n"
+    rig.start("accented-map")
+    assert rig.wait_for(re.escape(printed)) and simulate(prepared(GAMES["accented-map"])) == printed
 
 
 def test_every_letter_of_europes_latin_alphabets_has_a_glyph_of_its_own():

@@ -15,6 +15,9 @@ if TYPE_CHECKING:
     from meowcade_firmware.kit.sprites import Sprite
     from meowcade_firmware.kit.tiles import TileMap
 
+_DOT = 46
+_LAST_ASCII = 127
+
 
 def read_map(level: "TileMap", rows: str | list[str], tiles: "dict[str, Picture]") -> None:
     level._letters = ["."] + sorted(letter for letter in tiles if letter != ".")
@@ -33,9 +36,9 @@ def read_map(level: "TileMap", rows: str | list[str], tiles: "dict[str, Picture]
     dots_are_walls = "." in level._walls
     for row, line in enumerate(_lines(rows)):
         cell = (row - top) * level._columns
-        for letter in line[margin:]:  # `enumerate` would leave a tuple of garbage for each
-            if letter != "." or dots_are_walls:
-                level._cells[cell] = level._kind(letter)
+        for code in _codes(line[margin:]):  # `enumerate` would leave a tuple of garbage for each
+            if code != _DOT or dots_are_walls:
+                level._cells[cell] = level._kind(chr(code))
             cell += 1
 
 
@@ -61,21 +64,31 @@ def _bounds(rows: str | list[str]) -> tuple[int, int, int, int]:
             margin = min(margin, len(line) - len(line.lstrip()))
             top = min(top, row)
             bottom = row + 1
-            right = max(right, len(line))
+            right = max(right, len(_codes(line)))
     return (margin, top, bottom, right) if isinstance(rows, str) else (0, 0, len(rows), right)
 
 
-def _lines(rows: str | list[str]) -> Iterator[str]:
-    """One at a time: a list of them would take four times the map's memory."""
+def _lines(rows: str | list[str]) -> Iterator[bytes]:
+    """One at a time: a list of them would take four times the map's memory.
+
+    They are bytes, since a board searches all its names for each string that it makes. Encoding there copies nothing.
+    """
     if not isinstance(rows, str):
-        yield from rows
+        for row in rows:
+            yield row.encode()
         return
+    text = rows.encode()
     start = 0
-    while start < len(rows):
-        end = rows.find("\n", start)
-        end = len(rows) if end < 0 else end
-        yield rows[start:end].rstrip()
+    while start < len(text):
+        end = text.find(b"\n", start)
+        end = len(text) if end < 0 else end
+        yield text[start:end].rstrip()
         start = end + 1
+
+
+def _codes(line: bytes) -> bytes | list[int]:
+    """A number for each letter."""
+    return list(map(ord, line.decode())) if line and max(line) > _LAST_ASCII else line
 
 
 def map_rows(rows: str | list[str]) -> list[str]:
@@ -83,4 +96,4 @@ def map_rows(rows: str | list[str]) -> list[str]:
     margin, top, bottom, _ = _bounds(rows)
     if not bottom:
         raise problem(BAD_MAP)
-    return [line[margin:] for line in _lines(rows)][top:bottom]
+    return [line[margin:].decode() for line in _lines(rows)][top:bottom]

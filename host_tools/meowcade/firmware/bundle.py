@@ -30,12 +30,16 @@ def folder_order(path: str) -> tuple[bool, bool, str]:
     return not path.endswith(_FIRST_FILES), not path.startswith(_NEXT_FILES), path
 
 
-def shipped_files(target: Target) -> dict[str, bytes]:
-    """What `meowcade flash` installs."""
+def shipped_files(target: Target, start: str = "") -> dict[str, bytes]:
+    """What `meowcade flash` installs, or only those whose paths start so."""
     prefix = f"{target.name}/"
     try:
         with zipfile.ZipFile(ARCHIVE) as archive:
-            files = {name[len(prefix) :]: archive.read(name) for name in archive.namelist() if name.startswith(prefix)}
+            files = {
+                name[len(prefix) :]: archive.read(name)
+                for name in archive.namelist()
+                if name.startswith(prefix + start)
+            }
     except (FileNotFoundError, zipfile.BadZipFile):
         files = {}
     if not files:
@@ -47,7 +51,7 @@ def shipped_files(target: Target) -> dict[str, bytes]:
 
 
 def shipped_build_id(target: Target) -> str:
-    return shipped_files(target)[BUILD_ID_FILE].decode()
+    return shipped_files(target, BUILD_ID_FILE)[BUILD_ID_FILE].decode()
 
 
 def write_archive(builds: Mapping[str, Mapping[str, bytes]], path: Path) -> None:

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
     from meowcade_firmware.console.session import Console
 
-SPARE_MODULES = 24  # a game with most of the kit loads that many
+SPARE_MODULES = 20  # a game with most of the kit loads nearly that many
 
 
 def study(board: Board) -> None:

@@ -170,6 +170,18 @@ def test_512_sprites_play_pause_and_go_on(rig):
         rig.wait(1000)
 
 
+@needs_rig
+@pytest.mark.soak
+def test_512_sprites_open_however_the_heaps_gaps_fall():
+    variables = [f"spare_{number} = 0\n" for number in range(16)]
+    games = {f"game{count}": prepared(CROWD_OF_512 + "".join(variables[:count])) for count in range(len(variables))}
+    rig = GamesRig(games)
+    for name in games:
+        rig.start(name)
+        rig.wait(3000)
+        assert rig.heard == "" and any(rig.rig.pixels()), name
+
+
 def test_a_game_that_leaves_no_room_for_its_screens_does_without(monkeypatch):
     for screen in "_title", "_pause_or_end":
         monkeypatch.setattr(session, screen, Mock(side_effect=MemoryError))

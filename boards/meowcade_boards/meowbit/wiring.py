@@ -50,8 +50,10 @@ class Meowbit(Board):
         del sys.modules["drivers_stm32_uneven_bands"]
 
     def end_lasting(self) -> None:
-        self.store.cache_lent = False  # type: ignore[attr-defined]
         self.display.end_lasting()  # type: ignore[attr-defined]
+        os.sync()
+        self.store.cache_lent = False  # type: ignore[attr-defined]
+        self.store.saves[0] = 0  # type: ignore[attr-defined]
 
     @viper
     def wipe_stack(self) -> None:
@@ -59,10 +61,6 @@ class Meowbit(Board):
         end = STACK_BOTTOM + STACK_BYTES - int(self.stack_use())  # type: ignore[attr-defined]
         for address in range(STACK_BOTTOM + SPARE_BYTES, end, 4):
             as_words(address)[0] = 0
-
-    def reread_store(self) -> None:
-        os.sync()
-        self.store.saves[0] = 0  # type: ignore[attr-defined]
 
     def open_tilt(self) -> Tilt:
         self.display.wait()

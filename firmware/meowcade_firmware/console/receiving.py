@@ -58,7 +58,7 @@ def receive_game(console: "Console") -> None:
             break
         print("\x04%s\x04" % failure, end="")
     names.clear()  # a stale word on the stack could otherwise keep it all
-    board.reread_store()
+    board.end_lasting()
 
 
 def _show_waiting(board: Board) -> None:

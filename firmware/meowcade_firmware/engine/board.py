@@ -176,8 +176,6 @@ class Board:
     make_room: Callable[[], object] = int
     # Clears the stack below its caller. The collector takes any word there for a pointer, and calls leave many behind.
     wipe_stack: Callable[[], object] = int
-    # Call it once the PC has written to the store's files, and before anything is drawn.
-    reread_store: Callable[[], object] = int
 
     def __init__(
         self,
@@ -214,7 +212,10 @@ class Board:
         """Until `end_lasting`, one band has that share of their room. It suits long ticks, if painting is quick."""
 
     def end_lasting(self) -> None:
-        """Takes back the room of moved code and every lasting buffer, which must not be used again."""
+        """Takes back the room of moved code and every lasting buffer, which must not be used again.
+
+        The store then looks at its files afresh. So call it too once the PC has written to them, before drawing.
+        """
 
     def open_tilt(self) -> Tilt:
         """Loads a driver, so it allocates. Without a sensor, the direction keys stand in."""

@@ -12,7 +12,7 @@ POOL_ROOM = 8
 POOL_COUNT = 12
 POOL_NAMES = 16
 # Enough for a game with all of the kit. The interpreter's own pools double, and the last would need a long free piece.
-PASSING_NAMES = 252
+PASSING_NAMES = 236
 PASSING_POOL_BYTES = POOL_NAMES + 4 * PASSING_NAMES
 
 MODULE_GLOBALS = 4

@@ -1,4 +1,4 @@
-"""Puts a pupil's game together, with only those parts of the firmware that it needs. This module then leaves the heap."""
+"""Puts a pupil's game together, with only those parts of the firmware that it needs. It then leaves the heap."""
 
 from typing import TYPE_CHECKING, Any
 

@@ -1,7 +1,7 @@
 """Loads a pupil's game and the kit. The heap is at its fullest then, so all that can wait is in `pupil_making`."""
 
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from meowcade_firmware.console.prepared import MOVES_CODE, MOVES_CODE_EARLY, PLAYS_ONCE
 from meowcade_firmware.console.pupil_making import FIRST_SHAPES

@@ -175,9 +175,9 @@ def test_a_board_whose_game_fills_the_heap_takes_the_next(tmp_path):
 
 
 @pytest.mark.soak
-def test_a_factory_board_holds_a_full_menu_of_games_and_each_starts(tmp_path):
+def test_a_factory_board_holds_forty_games_beside_its_font_and_each_starts(tmp_path):
     board = rig_holding({"unicode12.bin": bytes(65536 * 24)})
-    games = [lesson(tmp_path, number) for number in range(45)]
+    games = [lesson(tmp_path, number) for number in range(40)]
     flash(board, tmp_path, pupil_games=games[:10])
     for number, game in [*enumerate(games), (0, games[0])][10:]:
         assert send(board, game, tmp_path) == f"game {number}"

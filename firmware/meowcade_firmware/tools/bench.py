@@ -9,7 +9,7 @@ from meowcade_firmware.console.session import Console, open_pupil_game
 from meowcade_firmware.engine.board import Board, elapsed_us
 from meowcade_firmware.engine.drawing.palette import PALETTE
 from meowcade_firmware.engine.game import Game, Kit
-from meowcade_firmware.engine.heap import PLENTY, collect_every, free_bytes
+from meowcade_firmware.engine.heap import LOADING_BYTES, PLENTY, collect_every, free_bytes
 from meowcade_firmware.engine.viper import baked, import_one
 
 # For each built-in game: its name, its levels and the names of its scenes.
@@ -40,7 +40,7 @@ def measure(
     """Gives the frames sent, the microseconds taken, the bytes allocated meanwhile and those free before."""
     bench = Bench(board, ticks)
     bench.compiler = compiler
-    collect_every(3000)  # as the console loads a game
+    collect_every(LOADING_BYTES)  # as the console loads a game
     bench.game = game = _load(bench, scene)
     bench.random.seed(seed)
     game.restart()
